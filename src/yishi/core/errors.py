@@ -1,0 +1,17 @@
+from yishi.core.words import say
+
+
+class YishiError(Exception):
+    """Something could not be done. The message is for the user; `code` is for programs."""
+
+    exit_code = 1
+
+    def __init__(self, key: str, /, **args: object) -> None:
+        super().__init__(say(key, **args))
+        self.code = key.partition(".")[2]
+
+
+class InputError(YishiError):
+    """Bad input or an unusable workspace. Nothing was half-written."""
+
+    exit_code = 2

@@ -1,0 +1,16 @@
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One chat message, as any source hands it over."""
+
+    id: str
+    key: str  # equal within a chat only for two deliveries of the same message
+    sender: str
+    time: datetime
+    text: str
+    link: str
+    reply_to: str | None = None
+    bot: bool = False

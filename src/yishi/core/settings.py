@@ -1,0 +1,141 @@
+"""`yishi.toml`. The dataclasses are its schema: a field is a key, a nested one a table."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from datetime import time
+from pathlib import Path
+from typing import Any, get_args, get_origin
+
+from yishi.core.clock import zone_named
+from yishi.core.errors import InputError
+from yishi.core.text import read_text
+from yishi.core.words import listed, say
+
+FILE_NAME = "yishi.toml"
+WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_LARGEST = 100_000
+
+
+@dataclass(frozen=True)
+class LedgerSettings:
+    assignment_authorizes: bool = False
+    confirmation_days: float = 7
+    fold_after_days: float = 14
+
+
+@dataclass(frozen=True)
+class FollowUpSettings:
+    stale_hours: float = 48
+    repeat_hours: float = 24
+    cards_per_day: int = 3
+    unanswered_limit: int = 2
+    long_blocked_hours: float = 72
+    quiet_hours: tuple[time, ...] = ()
+    working_days: tuple[str, ...] = WEEKDAYS
+
+
+@dataclass(frozen=True)
+class ReadingSettings:
+    chat_model: bool = False
+
+
+@dataclass(frozen=True)
+class CallSettings:
+    attempts: int = 4
+    backoff_seconds: float = 0.5
+    silence_seconds: float = 90
+    total_seconds: float = 900
+    parallel: int = 16
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    model: str
+    base_url: str = ""
+    api_key_env: str = ""
+
+
+@dataclass(frozen=True)
+class Settings:
+    timezone: str = ""
+    approvers: tuple[str, ...] = ()
+    ledger: LedgerSettings = LedgerSettings()
+    follow_up: FollowUpSettings = FollowUpSettings()
+    reading: ReadingSettings = ReadingSettings()
+    calls: CallSettings = CallSettings()
+    models: Mapping[str, ModelSettings] = field(default_factory=dict)
+
+
+class _Invalid(Exception):
+    def __init__(self, key: str, expected: str, **args: object) -> None:
+        self.key, self.expected = key, say(expected, **args)
+
+
+def default_home() -> Path:
+    if home := os.environ.get("YISHI_HOME"):
+        return Path(home)
+    from platformdirs import user_data_path
+
+    return user_data_path("yishi", appauthor=False)
+
+
+def load_settings(home: Path) -> Settings:
+    path = home / FILE_NAME
+    if not path.exists():
+        return Settings()
+    try:
+        settings: Settings = _convert(tomllib.loads(read_text(path)), Settings, "")
+        _check(settings)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError("input.bad-toml", source=path, cause=error) from None
+    except _Invalid as error:
+        raise InputError("input.bad-setting", source=path, name=error.key, expected=error.expected) from None
+    return settings
+
+
+def _convert(value: object, kind: Any, key: str) -> Any:
+    if is_dataclass(kind) or get_origin(kind) is Mapping:
+        if not isinstance(value, dict):
+            raise _Invalid(key, "input.expect-table")
+        if is_dataclass(kind):
+            return _table(value, kind, f"{key}." if key else "")
+        return {name: _convert(item, get_args(kind)[1], f"{key}.{name}") for name, item in value.items()}
+    if get_origin(kind) is tuple:
+        if not isinstance(value, list):
+            raise _Invalid(key, "input.expect-list")
+        return tuple(_convert(item, get_args(kind)[0], key) for item in value)
+    if kind is time:
+        try:
+            return time.fromisoformat(str(value).zfill(5)).replace(tzinfo=None)
+        except ValueError:
+            raise _Invalid(key, "input.expect-hours") from None
+    if kind in (int, float):
+        if isinstance(value, bool) or not isinstance(value, int | kind) or not 0 <= value <= _LARGEST:
+            raise _Invalid(key, "input.expect-count" if kind is int else "input.expect-number", limit=_LARGEST)
+    elif not isinstance(value, kind):
+        raise _Invalid(key, "input.expect-flag" if kind is bool else "input.expect-text")
+    return value
+
+
+def _table(values: dict[str, object], kind: Any, prefix: str) -> Any:
+    known = {f.name: f for f in fields(kind)}
+    if unknown := [name for name in values if name not in known]:
+        raise _Invalid(prefix + unknown[0], "input.expect-known", names=listed(known))
+    for name, spec in known.items():
+        if name not in values and spec.default is MISSING and spec.default_factory is MISSING:
+            raise _Invalid(prefix + name, "input.expect-present")
+    return kind(**{name: _convert(value, known[name].type, prefix + name) for name, value in values.items()})
+
+
+def _check(settings: Settings) -> None:
+    if settings.timezone and not zone_named(settings.timezone):
+        raise _Invalid("timezone", "input.expect-zone")
+    if len(settings.follow_up.quiet_hours) not in (0, 2):
+        raise _Invalid("follow_up.quiet_hours", "input.expect-hours")
+    if not set(settings.follow_up.working_days) <= set(WEEKDAYS):
+        raise _Invalid("follow_up.working_days", "input.expect-known", names=listed(WEEKDAYS))
+    for name in ("attempts", "silence_seconds", "total_seconds", "parallel"):
+        if not getattr(settings.calls, name):
+            raise _Invalid(f"calls.{name}", "input.expect-positive")

@@ -1,0 +1,58 @@
+"""Every sentence shown to a user, in Chinese and English. `area.name` lives in `catalogue/area.toml`."""
+
+import locale
+import os
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+Language = Literal["zh", "en"]
+
+_HAN = re.compile("[\u3400-\u9fff]")
+
+
+def user_language() -> Language:
+    for variable in ("YISHI_LANG", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if value := os.environ.get(variable):
+            break
+    else:
+        value = locale.getlocale()[0] or ""
+    return "zh" if value.lower().startswith(("zh", "chinese")) else "en"
+
+
+def language_of(text: str) -> Language:
+    """Chinese, unless Han characters are only a stray name or two in other text."""
+    return "zh" if len(_HAN.findall(text)) * 10 > len(text) else "en"
+
+
+@cache
+def catalogue(area: str) -> Mapping[str, Mapping[str, str]]:
+    return tomllib.loads((Path(__file__).parent / "catalogue" / f"{area}.toml").read_text("utf-8"))
+
+
+def say_in(language: Language, key: str, /, **args: object) -> str:
+    area, _, name = key.partition(".")
+    return catalogue(area)[name][language].format(**args)
+
+
+def say(key: str, /, **args: object) -> str:
+    return say_in(user_language(), key, **args)
+
+
+def listed(items: Iterable[object]) -> str:
+    return say("common.separator").join(map(str, items))
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A sentence not yet put into a language."""
+
+    key: str
+    args: Mapping[str, object] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return say(self.key, **self.args)

@@ -1,0 +1,263 @@
+"""Every table, as of migration `REVISION`. A test checks that the migrations arrive exactly here."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Date,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+REVISION = "0001"
+
+
+class Moment(TypeDecorator[datetime]):
+    """An instant, stored in UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _id() -> Column[int]:
+    return Column("id", Integer, primary_key=True)
+
+
+def _required(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _to(name: str, table: str, *, optional: bool = False, **options: Any) -> Column[int]:
+    return Column(name, Integer, ForeignKey(f"{table}.id"), nullable=optional, **options)
+
+
+parties = Table("parties", metadata, _id(), _required("kind", Text), _required("name", Text))
+
+identities = Table(
+    "identities",
+    metadata,
+    Column("platform", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    _to("party_id", "parties"),
+)
+
+chats = Table(
+    "chats",
+    metadata,
+    _id(),
+    _required("platform", Text),
+    _required("key", Text),
+    _required("name", Text),
+    # The end of the hash chain, so that cutting entries off it shows.
+    _required("audit_length", Integer, default=0),
+    _required("audit_head", Text, default=""),
+    UniqueConstraint("platform", "key"),
+)
+
+members = Table(
+    "members",
+    metadata,
+    _to("chat_id", "chats", primary_key=True),
+    _to("party_id", "parties", primary_key=True),
+    _required("admin", Boolean, default=False),
+    _required("approver", Boolean, default=False),
+)
+
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    _to("chat_id", "chats"),
+    _required("title", Text),
+    _required("instructions", Text),
+    _required("state", Text),
+    _to("owner_id", "parties", optional=True),
+    _to("requester_id", "parties", optional=True),
+    _to("authorizer_id", "parties", optional=True),
+    Column("authorized_digest", Text),
+    Column("due", Date),
+    _required("on_track", Boolean),
+    _required("version", Integer),
+    _required("terms_version", Integer),
+    _required("created_at", Moment),
+    _required("updated_at", Moment),
+    _required("state_since", Moment),
+    _to("merged_into", "tasks", optional=True),
+    _to("copy_of", "tasks", optional=True),
+    Index(None, "chat_id", "state"),
+)
+
+dependencies = Table(
+    "dependencies",
+    metadata,
+    _id(),
+    _to("task_id", "tasks", index=True),
+    _to("on_task_id", "tasks", optional=True, index=True),
+    _to("on_party_id", "parties", optional=True),
+    _to("chaser_id", "parties", optional=True),
+)
+
+messages = Table(
+    "messages",
+    metadata,
+    _id(),
+    _to("chat_id", "chats"),
+    _required("key", Text),
+    _required("source_id", Text),
+    _to("sender_id", "parties"),
+    _required("time", Moment),
+    _required("text", Text),
+    _required("link", Text),
+    Column("reply_to", Text),
+    Column("flag", Text),  # edited, recalled or erased
+    _required("read", Boolean, default=False),
+    Column("level", Text),
+    _to("task_id", "tasks", optional=True, index=True),
+    # Whether the message asks for its task to be approved or accepted, so that a yes in reply means that task.
+    Column("invites", Text),
+    UniqueConstraint("chat_id", "key"),
+    Index(None, "chat_id", "source_id"),
+    Index(None, "chat_id", "read", "time"),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    _id(),
+    _to("chat_id", "chats"),
+    _required("seq", Integer),
+    _to("task_id", "tasks", optional=True, index=True),
+    _required("action", Text),
+    _to("actor_id", "parties", optional=True),
+    _required("known_by", Text),
+    Column("from_state", Text),
+    Column("to_state", Text),
+    Column("code", Text),  # set if the change was refused
+    _required("reason", Text),  # a catalogue key
+    Column("terms_version", Integer),  # set if the change raised it
+    _required("changes", JSON),
+    _required("happened_at", Moment),
+    _required("recorded_at", Moment),
+    _to("message_id", "messages", optional=True),
+    _required("digests", JSON),
+    _required("hash", Text),
+    UniqueConstraint("chat_id", "seq"),
+)
+
+words = Table(
+    "words",
+    metadata,
+    _to("audit_id", "audit", primary_key=True),
+    Column("part", Text, primary_key=True),  # evidence or terms
+    _to("author_id", "parties", optional=True),
+    _required("salt", Text),
+    _required("content", JSON),
+)
+
+confirmations = Table(
+    "confirmations",
+    metadata,
+    _id(),
+    _to("task_id", "tasks"),
+    _to("party_id", "parties"),
+    _required("action", Text),
+    _required("terms_version", Integer),
+    _required("state_since", Moment),
+    _to("message_id", "messages"),
+    _required("expires_at", Moment),
+    Column("answer", Boolean),
+    UniqueConstraint("task_id", "party_id", "action", "terms_version", "state_since"),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    _id(),
+    _to("chat_id", "chats"),
+    _to("task_id", "tasks", optional=True, index=True),
+    _to("party_id", "parties", optional=True),
+    _required("kind", Text),
+    _required("text", Text),
+    _required("escalation", Boolean, default=False),
+    Column("stamp", Text),  # for a nudge: the versions it was about
+    Column("claimed_until", Moment),
+    Column("sent_at", Moment),
+    Index(None, "sent_at", "chat_id"),
+    sqlite_autoincrement=True,  # an id is an idempotency key, so a deleted one must not come back
+)
+
+threads = Table(
+    "threads",
+    metadata,
+    _id(),
+    _to("chat_id", "chats"),
+    _required("name", Text),
+    _required("last_anchor", Integer, default=0),
+    UniqueConstraint("chat_id", "name"),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    _id(),
+    _to("thread_id", "threads", index=True),
+    _required("kind", Text),
+    _to("starter_id", "parties", optional=True),
+    _required("known_by", Text),
+    _required("frozen", JSON),
+    _required("status", Text, index=True),
+    _required("reason", Text, default=""),
+    _required("last_seq", Integer, default=0),
+    _required("epoch", Integer, default=0),
+    Column("driver", Text),
+    Column("lease_until", Moment),
+    _required("created_at", Moment),
+)
+
+journal = Table(
+    "journal",
+    metadata,
+    _to("run_id", "runs", primary_key=True),
+    Column("seq", Integer, primary_key=True),
+    _required("path", Text),
+    Column("anchor", Integer),  # set on turns: their number in the thread
+    _required("data", JSON),
+    _required("recorded_at", Moment),
+    UniqueConstraint("run_id", "path"),
+)
+
+partials = Table(
+    "partials",
+    metadata,
+    _to("run_id", "runs", primary_key=True),
+    Column("path", Text, primary_key=True),
+    _required("text", Text),
+)
