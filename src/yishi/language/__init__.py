@@ -1,0 +1,1 @@
+"""The council language: text in, a fixed plan out. Pure."""

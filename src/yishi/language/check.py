@@ -1,0 +1,141 @@
+"""A plan against a workspace: does everything it names exist? Tags become the roles they stand for."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+
+from yishi.core.actors import name_key
+from yishi.language.parser import duplicates, parse_in_thread
+from yishi.language.plan import Diagnostic, Fix, Member, Mount, Plan, Ref, Span, Step, Unit
+from yishi.language.size import sized
+
+_MOST_SUGGESTIONS = 50
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Things of one kind. `names` maps every spelling to the thing's own name; `tags`, a tag to such names."""
+
+    names: Mapping[str, str] = field(default_factory=dict)
+    tags: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ThreadOutline:
+    roles: Collection[str]
+    anchors: Collection[str]
+
+
+@dataclass(frozen=True)
+class Catalog:
+    roles: Shelf
+    knowledge: Shelf
+    skills: Shelf
+    models: Shelf
+    thread: Callable[[str], ThreadOutline | None]
+    thread_is_empty: bool
+
+
+def check(program: str, catalog: Catalog) -> Plan:
+    plan = parse_in_thread(program, empty=catalog.thread_is_empty)
+    checker = _Checker(catalog)
+    steps = tuple(Step(s.sees, tuple(new for unit in s.units for new in checker.unit(unit))) for s in plan.steps)
+    for ref in plan.refs:
+        checker.reference(ref)
+    found = [*plan.diagnostics, *checker.found]
+    if not plan.errors and not plan.opening:
+        idle = [unit.span for unit in plan.steps[0].units if _says_nothing(unit)] if plan.steps else [(0, len(program))]
+        if catalog.thread_is_empty or not plan.steps:
+            found += [Diagnostic("missing-task", *span) for span in idle]
+    return sized(Plan(plan.opening, steps, tuple(found)))
+
+
+def _says_nothing(unit: Unit) -> bool:
+    return not unit.task and not any(member.stance for member in unit.members)
+
+
+class _Checker:
+    def __init__(self, catalog: Catalog) -> None:
+        self.found: list[Diagnostic] = []
+        self._catalog = catalog
+        self._temporary: dict[str, str] = {}
+        self._roles = {name_key(spelling): name for spelling, name in catalog.roles.names.items()}
+
+    def unit(self, unit: Unit) -> list[Unit]:
+        members = [role for member in unit.members for role in self._member(member)]
+        if unit.mode == "ask":
+            return [replace(unit, members=(member,)) for member in members]
+        already = {(d.start, d.end) for d in duplicates(unit.members)}
+        same = duplicates(members, [self._identity(member.name) for member in members])
+        self.found += [d for d in same if (d.start, d.end) not in already]
+        return [replace(unit, members=tuple(members))]
+
+    def reference(self, ref: Ref) -> None:
+        if ref.bare:
+            return
+        thread = self._catalog.thread(ref.thread)
+        if thread is None:
+            self.found.append(Diagnostic("unknown-thread", *ref.span, {"name": ref.thread}))
+        elif ref.anchor is not None and ref.anchor not in thread.anchors:
+            self.found.append(Diagnostic("unknown-anchor", *ref.span, {"name": ref.anchor, "thread": ref.thread}))
+        elif ref.role is not None and self._own_name(ref.role) not in map(self._own_name, thread.roles):
+            span = (ref.span[1] - len(ref.role), ref.span[1])
+            args = {"name": ref.role, "thread": ref.thread}
+            self.found.append(
+                Diagnostic(
+                    "unknown-anchor", *ref.span, args, self._fix(ref.role, span, thread.roles), variant="silent-role"
+                )
+            )
+
+    def _own_name(self, name: str) -> str:
+        return name_key(self._roles.get(name_key(name), name))
+
+    def _identity(self, name: str) -> str:
+        return f"({name_key(name)})" if name_key(name) in self._temporary else self._own_name(name)
+
+    def _member(self, member: Member) -> list[Member]:
+        self._mounts(member.knowledge, self._catalog.knowledge, "unknown-knowledge")
+        self._mounts(member.skills, self._catalog.skills, "unknown-skill")
+        if (model := member.params.get("model")) and model not in self._catalog.models.names:
+            self._unknown("unknown-model", str(model), member.model_span, self._catalog.models.names)
+        name, (start, end) = member.name, member.span
+        if name.startswith("#"):
+            tagged = self._tagged(name, (start + 1, end), self._catalog.roles)
+            return [replace(member, name=role) for role in tagged] or [member]
+        if member.persona and name:
+            self._temporary[name_key(name)] = name
+        elif name and name_key(name) not in self._temporary and name_key(name) not in self._roles:
+            known = [*self._temporary.values(), *self._catalog.roles.names]
+            self.found.append(
+                Diagnostic("unknown-role", start, end, {"name": name}, self._fix(name, (start + 1, end), known))
+            )
+        return [member]
+
+    def _mounts(self, mounts: Sequence[Mount], shelf: Shelf, code: str) -> None:
+        for mount in mounts:
+            if mount.name.startswith("#"):
+                exists = bool(self._tagged(mount.name, mount.span, shelf))
+            elif not (exists := mount.name in shelf.names):
+                self._unknown(code, mount.name, mount.span, shelf.names)
+            if exists:
+                self.found.append(Diagnostic("inactive-mount", *mount.span, {"name": mount.name}, severity="warning"))
+
+    def _tagged(self, tag: str, span: Span, shelf: Shelf) -> list[str]:
+        tagged = {name for known, names in shelf.tags.items() if name_key(known) == name_key(tag[1:]) for name in names}
+        if not tagged:
+            self._unknown("unknown-tag", tag, span, [f"#{known}" for known in shelf.tags])
+        return sorted(tagged)
+
+    def _unknown(self, code: str, name: str, span: Span, known: Collection[str]) -> None:
+        self.found.append(Diagnostic(code, *span, {"name": name}, self._fix(name, span, known)))
+
+    def _fix(self, name: str, span: Span, known: Collection[str]) -> Fix | None:
+        if len(self.found) > _MOST_SUGGESTIONS:
+            return None
+        # Chinese is written without spaces, so the task often runs on from the name: @架构师请评估.
+        heads = [k for k in known if name_key(name).startswith(name_key(k)) and not name[len(k) : len(k) + 1].isascii()]
+        if heads:
+            head = max(heads, key=len)
+            return Fix(*span, f"{head} {name[len(head) :]}")
+        close = get_close_matches(name[:100], known, n=1)
+        return Fix(*span, close[0]) if close else None
