@@ -1,0 +1,47 @@
+"""What no nudge covers, for the board's "needs attention". Pure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from yishi.core.settings import Settings
+from yishi.ledger.followup import WATCHED
+from yishi.ledger.task import CLOSED, UNAPPROVED, State, Task
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """What the task's own fields do not tell."""
+
+    has_approver: bool
+    awaits_confirmation: bool
+    owner_went_ahead: bool
+    nudges_exhausted: bool
+
+
+def concerns(
+    task: Task, facts: Circumstances, others: Mapping[int, Task], now: datetime, settings: Settings
+) -> list[str]:
+    if task.state in CLOSED:
+        return []
+    state, policy = task.state, settings.follow_up
+    idle = now - task.updated_at >= timedelta(hours=policy.stale_hours)
+    found = {
+        "awaiting-confirmation": facts.awaits_confirmation,
+        "started-without-approval": state in UNAPPROVED and facts.owner_went_ahead,
+        "no-approver": state is State.PENDING and not facts.has_approver,
+        "awaiting-approval": state is State.PENDING,
+        "awaiting-acceptance": state is State.IN_REVIEW,
+        "long-blocked": state is State.BLOCKED and now - task.state_since >= timedelta(hours=policy.long_blocked_hours),
+        "no-owner": state is not State.DISCUSSING and task.owner is None,
+        "dependency-dropped": any(d.task and others[d.task].state is State.DROPPED for d in task.depends_on),
+        "agent-idle": state in WATCHED and task.for_agent and idle,
+        "nudges-unanswered": state in WATCHED and facts.nudges_exhausted,
+    }
+    return [code for code, holds in found.items() if holds]
+
+
+def folded(task: Task, last_message: datetime | None, settings: Settings) -> bool:
+    """An idea is put away once its chat has moved on, not merely because time has passed."""
+    moved_on = timedelta(days=settings.ledger.fold_after_days)
+    return task.state is State.DISCUSSING and last_message is not None and last_message - task.updated_at >= moved_on

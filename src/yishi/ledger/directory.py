@@ -1,0 +1,142 @@
+"""People, their identities, chats, and who approves where."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, insert, select, update
+
+from yishi.core.actors import Actor, Kind, KnownBy, Party, name_key
+from yishi.core.errors import InputError
+from yishi.core.text import storable
+from yishi.ledger.approvers import Approvers, Basis
+from yishi.ledger.gates import Rank
+from yishi.store.schema import chats, identities, members, parties
+
+FILE = "file"
+LOCAL = "local"  # the operator's own chat, for tasks and runs that come from no other
+MAX_NAME = 200
+
+
+@dataclass(frozen=True)
+class Chat:
+    id: int
+    platform: str
+    name: str
+
+    @property
+    def live(self) -> bool:
+        return self.platform not in (FILE, LOCAL)
+
+    @property
+    def namespace(self) -> str:
+        """Anyone can write a file, so a name in one is never a platform's identity."""
+        return self.platform if self.live else FILE
+
+
+class Directory:
+    """Lives for one transaction. `default_approvers` are names in files, and ids on a platform."""
+
+    def __init__(self, connection: Connection, default_approvers: Sequence[str]) -> None:
+        self._db = connection
+        self._defaults = default_approvers
+        self._parties: dict[int, Party] = {}
+
+    def party(self, party_id: int | None) -> Party | None:
+        if party_id is None:
+            return None
+        if party_id not in self._parties:
+            row = self._db.execute(select(parties).where(parties.c.id == party_id)).one()
+            self._parties[party_id] = Party(row.id, Kind(row.kind), row.name)
+        return self._parties[party_id]
+
+    def find(self, platform: str, kind: Kind, key: str) -> Party | None:
+        same = (identities.c.platform == platform, identities.c.kind == kind, identities.c.key == key)
+        return self.party(self._db.scalar(select(identities.c.party_id).where(*same)))
+
+    def identify(self, platform: str, kind: Kind, key: str, name: str) -> Party:
+        """The party with this identity, made on first sight."""
+        if known := self.find(platform, kind, key):
+            return known
+        party_id = self._db.execute(insert(parties).values(kind=kind, name=name).returning(parties.c.id)).scalar_one()
+        self._db.execute(insert(identities).values(platform=platform, kind=kind, key=key, party_id=party_id))
+        return Party(party_id, kind, name)
+
+    def named(self, name: str, kind: Kind = Kind.PERSON) -> Party:
+        """A party known by nothing but a name."""
+        name = " ".join(storable(name).split())
+        if not name_key(name) or len(name) > MAX_NAME:
+            raise InputError("input.bad-name", limit=MAX_NAME)
+        return self.identify(FILE, kind, name_key(name), name)
+
+    def known_person(self, chat: Chat, name: str) -> Party | None:
+        if not chat.live:
+            return self.find(FILE, Kind.PERSON, name_key(name))
+        namesakes = [person for person in self.people(chat) if name_key(person.name) == name_key(name)]
+        return namesakes[0] if len(namesakes) == 1 else None
+
+    def person(self, chat: Chat, name: str) -> Party:
+        """A known person; outside live groups, else a new one."""
+        if known := self.known_person(chat, name):
+            return known
+        if chat.live:
+            raise InputError("input.unknown-person", name=name)
+        return self.named(name)
+
+    def chat(self, chat_id: int) -> Chat:
+        row = self._db.execute(select(chats).where(chats.c.id == chat_id)).one()
+        return Chat(row.id, row.platform, row.name)
+
+    def chats(self) -> list[Chat]:
+        return [Chat(row.id, row.platform, row.name) for row in self._db.execute(select(chats).order_by(chats.c.id))]
+
+    def open_chat(self, platform: str, key: str, name: str) -> Chat:
+        chat_id = self._db.scalar(select(chats.c.id).where(chats.c.platform == platform, chats.c.key == key))
+        if chat_id is None:
+            new = insert(chats).values(platform=platform, key=key, name=name).returning(chats.c.id)
+            chat_id = self._db.execute(new).scalar_one()
+        return self.chat(chat_id)
+
+    def local_chat(self) -> Chat:
+        return self.open_chat(LOCAL, LOCAL, LOCAL)
+
+    def join(self, chat: Chat, party: Party, **flags: bool) -> None:
+        same = (members.c.chat_id == chat.id, members.c.party_id == party.id)
+        if self._db.scalar(select(members.c.party_id).where(*same)) is None:
+            self._db.execute(insert(members).values(chat_id=chat.id, party_id=party.id, **flags))
+        elif flags:
+            self._db.execute(update(members).where(*same).values(**flags))
+
+    def people(self, chat: Chat) -> list[Party]:
+        return self._members(chat)
+
+    def set_approvers(self, chat: Chat, approvers: Iterable[Party]) -> None:
+        self._db.execute(update(members).where(members.c.chat_id == chat.id).values(approver=False))
+        for approver in approvers:
+            self.join(chat, approver, approver=True)
+
+    def approvers(self, chat: Chat) -> Approvers:
+        if named := self._members(chat, "approver"):
+            return Approvers.of(Basis.CHAT, named)
+        if self._defaults:
+            keys = self._defaults if chat.live else map(name_key, self._defaults)
+            people = tuple(self.find(chat.namespace, Kind.PERSON, key) for key in keys)
+            return Approvers(Basis.WORKSPACE, tuple(self._defaults), people)
+        if chat.live:
+            return Approvers.of(Basis.ADMINS, self._members(chat, "admin"))
+        return Approvers.of(Basis.ANYONE, [])
+
+    def rank(self, chat: Chat, actor: Actor) -> Rank:
+        if chat.live and (actor.known_by is KnownBy.FILE or not self._belongs(chat, actor)):
+            return Rank.OUTSIDER
+        return self.approvers(chat).rank(actor)
+
+    def _belongs(self, chat: Chat, actor: Actor) -> bool:
+        if actor.party is None or actor.party.is_agent:
+            return True
+        same = (members.c.chat_id == chat.id, members.c.party_id == actor.party.id)
+        return self._db.scalar(select(members.c.party_id).where(*same)) is not None
+
+    def _members(self, chat: Chat, flag: str | None = None) -> list[Party]:
+        query = select(parties).join(members).where(members.c.chat_id == chat.id, parties.c.kind == Kind.PERSON)
+        rows = self._db.execute((query.where(members.c[flag]) if flag else query).order_by(parties.c.id))
+        return [Party(row.id, Kind.PERSON, row.name) for row in rows]

@@ -1,0 +1,125 @@
+"""Messages as they came in: stored first, then read one chat at a time, in order."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, bindparam, func, insert, select, tuple_, update
+
+from yishi.core.actors import Kind, Party
+from yishi.core.message import Message
+from yishi.ledger.book import Book
+from yishi.ledger.directory import Chat
+from yishi.ledger.request import Action, Level
+from yishi.store.schema import audit, messages
+
+
+@dataclass(frozen=True)
+class Stored:
+    id: int
+    sender: Party
+    time: datetime
+    text: str
+    link: str
+    reply_to: str | None
+    read: bool
+    task: int | None
+    invites: Action | None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What reading a message found."""
+
+    level: Level = Level.NONE
+    task: int | None = None
+    invites: Action | None = None
+
+
+def store_file(book: Book, chat: Chat, incoming: Sequence[Message]) -> None:
+    """Keep the new ones. One seen before with other text was edited: it is flagged, and its first words stand."""
+    senders = {}
+    for name, bot in dict.fromkeys((message.sender, message.bot) for message in incoming):
+        senders[name, bot] = book.directory.named(name, Kind.BOT if bot else Kind.PERSON)
+        book.directory.join(chat, senders[name, bot])
+    here = messages.c.chat_id == chat.id
+    known = dict(book.db.execute(select(messages.c.key, messages.c.text).where(here)).all())
+    new, edited = [], []
+    for m in incoming:
+        if m.key not in known:
+            known[m.key] = m.text
+            row = {"chat_id": chat.id, "key": m.key, "source_id": m.id, "sender_id": senders[m.sender, m.bot].id}
+            new.append(row | {"time": m.time, "text": m.text, "link": m.link, "reply_to": m.reply_to})
+        elif known[m.key] != m.text:
+            edited.append({"edited": m.key, "mark": "edited" if m.text else "recalled"})
+    if new:
+        book.db.execute(insert(messages), new)
+    if edited:
+        same = (here, messages.c.key == bindparam("edited"), messages.c.flag.is_distinct_from("erased"))
+        book.db.execute(update(messages).where(*same).values(flag=bindparam("mark")), edited)
+
+
+def senders(book: Book, chat: Chat) -> list[Party]:
+    ids = book.db.scalars(select(messages.c.sender_id).where(messages.c.chat_id == chat.id).distinct()).all()
+    return [party for party_id in ids if (party := book.directory.party(party_id))]
+
+
+def count_unread(book: Book, chat: Chat) -> int:
+    return book.db.scalar(select(func.count()).where(messages.c.chat_id == chat.id, ~messages.c.read)) or 0
+
+
+def unread(book: Book, chat: Chat, after: Stored | None, limit: int) -> list[Stored]:
+    conditions = [messages.c.chat_id == chat.id, ~messages.c.read]
+    if after:
+        conditions.append(tuple_(messages.c.time, messages.c.id) > (after.time, after.id))
+    return _load(book, conditions, (messages.c.time, messages.c.id), limit)
+
+
+def replied_to(book: Book, chat: Chat, message: Stored) -> Stored | None:
+    """Two exports of a chat may reuse ids, so the latest bearer that came before the reply is meant."""
+    if message.reply_to is None:
+        return None
+    same = [messages.c.chat_id == chat.id, messages.c.source_id == message.reply_to, messages.c.id != message.id]
+    found = _load(book, [*same, messages.c.time <= message.time], (messages.c.time.desc(), messages.c.id.desc()), 1)
+    return found[0] if found else None
+
+
+def take(book: Book, ids: Sequence[int]) -> int:
+    """Mark messages read; how many were not already, as another process may have got there first."""
+    return book.db.execute(update(messages).where(messages.c.id.in_(ids), ~messages.c.read).values(read=True)).rowcount
+
+
+def record(book: Book, message: Stored, mark: Mark) -> None:
+    found = {"level": mark.level, "task_id": mark.task, "invites": mark.invites}
+    book.db.execute(update(messages).where(messages.c.id == message.id), found)
+
+
+def terms_seen(book: Book, task: int, message: Stored) -> int | None:
+    """The terms version as of a message, if the terms have changed since."""
+    next_version = book.db.scalar(select(func.min(audit.c.terms_version)).where(*_since(task, message)))
+    return None if next_version is None else next_version - 1
+
+
+def overtaken(book: Book, task: int, message: Stored, by: Iterable[Action]) -> bool:
+    """Whether one of these happened to the task after the message was written."""
+    return book.db.scalar(select(audit.c.id).where(*_since(task, message), audit.c.action.in_(by)).limit(1)) is not None
+
+
+def erase_messages(book: Book, sender: Party) -> int:
+    wiped = update(messages).where(messages.c.sender_id == sender.id).values(text="", flag="erased", read=True)
+    return book.db.execute(wiped).rowcount
+
+
+def _since(task: int, message: Stored) -> tuple[ColumnElement[bool], ...]:
+    same_instant = (audit.c.happened_at == message.time) & (audit.c.message_id > message.id)
+    return audit.c.task_id == task, audit.c.code.is_(None), (audit.c.happened_at > message.time) | same_instant
+
+
+def _load(
+    book: Book, conditions: list[ColumnElement[bool]], order: tuple[ColumnElement[object], ...], limit: int
+) -> list[Stored]:
+    return [
+        Stored(r.id, sender, r.time, r.text, r.link, r.reply_to, r.read, r.task_id, r.invites and Action(r.invites))
+        for r in book.db.execute(select(messages).where(*conditions).order_by(*order).limit(limit)).all()
+        if (sender := book.directory.party(r.sender_id))
+    ]

@@ -1,0 +1,101 @@
+"""Messages waiting to go out. One is queued with its cause, and counts as sent only once a channel has taken it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import Any, Protocol
+
+from sqlalchemy import ColumnElement, delete, insert, or_, select, update
+
+from yishi.core.actors import Party
+from yishi.ledger.book import Book, Ledger
+from yishi.ledger.directory import Chat
+from yishi.store.schema import outbox
+
+CLAIM = timedelta(minutes=5)
+
+
+class Kind(StrEnum):
+    STALE = "stale"
+    DEPENDENCY = "dependency"
+    DUE_MOVED = "due-moved"
+    DONE = "done"  # a command was carried out
+    ANSWER = "answer"  # a command asked for something to be shown
+    REFUSED = "refused"
+
+
+NUDGES = (Kind.STALE, Kind.DEPENDENCY)
+
+
+@dataclass(frozen=True)
+class Notice:
+    key: int  # the same on every retry, for channels that can deduplicate
+    chat: Chat
+    task: int | None
+    to: Party | None
+    kind: Kind
+    text: str
+    escalation: bool
+    stamp: str | None
+
+
+class NotTaken(Exception):
+    """Raised by a channel that could not take a notice. It stays queued."""
+
+
+class Channel(Protocol):
+    def serves(self, chat: Chat) -> bool: ...
+
+    def send(self, notice: Notice) -> None: ...
+
+
+def post(
+    book: Book, chat_id: int, kind: Kind, text: str, *, to: Party | None, task: int | None = None, **nudge: Any
+) -> None:
+    row = {"chat_id": chat_id, "kind": kind, "text": text, "party_id": to.id if to else None, "task_id": task}
+    book.db.execute(insert(outbox), row | nudge)
+
+
+def unclaimed(now: datetime) -> ColumnElement[bool]:
+    return outbox.c.sent_at.is_(None) & or_(outbox.c.claimed_until.is_(None), outbox.c.claimed_until < now)
+
+
+def send_notices(ledger: Ledger, channel: Channel) -> None:
+    """Everything but nudges, which are the patrol's. Nothing reads these once sent, so they are not kept."""
+    with ledger.read() as book:
+        waiting = queued(book, channel, outbox.c.kind.not_in(NUDGES))
+    for notice in waiting:
+        if deliver(ledger, channel, notice, lambda *_: True):
+            with ledger.write() as book:
+                book.db.execute(delete(outbox).where(outbox.c.id == notice.key))
+
+
+def queued(book: Book, channel: Channel, condition: ColumnElement[bool]) -> list[Notice]:
+    chats, party = {chat.id: chat for chat in book.directory.chats()}, book.directory.party
+    return [
+        Notice(r.id, chats[r.chat_id], r.task_id, party(r.party_id), Kind(r.kind), r.text, r.escalation, r.stamp)
+        for r in book.db.execute(select(outbox).where(unclaimed(book.now), condition).order_by(outbox.c.id)).all()
+        if channel.serves(chats[r.chat_id])
+    ]
+
+
+def deliver(ledger: Ledger, channel: Channel, notice: Notice, still_due: Callable[[Book, Notice], bool]) -> bool:
+    """Check, claim, then send outside any transaction. The caller records a success."""
+    this = outbox.c.id == notice.key
+    with ledger.write() as book:
+        if not still_due(book, notice):
+            book.db.execute(delete(outbox).where(this, unclaimed(book.now)))
+            return False
+        claim = update(outbox).where(this, unclaimed(book.now)).values(claimed_until=book.now + CLAIM)
+        if not book.db.execute(claim).rowcount:
+            return False
+    try:
+        channel.send(notice)
+    except BaseException as error:
+        with ledger.write() as book:
+            book.db.execute(update(outbox).where(this).values(claimed_until=None))
+        if isinstance(error, NotTaken):
+            return False
+        raise
+    return True

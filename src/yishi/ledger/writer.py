@@ -1,0 +1,164 @@
+"""The one write path. A change, its audit entry, its consequences and its notices share one transaction."""
+
+from dataclasses import replace
+
+from yishi.core.actors import SYSTEM, KnownBy
+from yishi.core.errors import InputError
+from yishi.core.text import storable
+from yishi.core.words import say
+from yishi.ledger import outbox
+from yishi.ledger.book import Book
+from yishi.ledger.gates import MOVES, STALE_VERSION, judge, judge_opening
+from yishi.ledger.request import Action, Outcome, Refusal, Request, Step, Terms
+from yishi.ledger.task import CLOSED, MAX_INSTRUCTIONS, MAX_TITLE, OPEN, Dependency, State, Task, task_id
+
+_UNKNOWN = Refusal("unknown-task", "unknown-task")
+_CYCLE = Refusal("dependency-cycle", "dependency-cycle")
+
+# Where an action was meant to lead, for the entry of one that is refused.
+_AIMS: dict[Action, State] = {
+    action: move.to for (state, action), move in MOVES.items() if move.to is not state and action != Action.REJECT
+}
+
+
+def submit(book: Book, request: Request) -> Outcome:
+    request = replace(request, terms=_checked(request.terms))
+    task = _reach(book, request, request.task)
+    verdict = _verdict(book, request, task)
+    if isinstance(verdict, Refusal):
+        return _refuse(book, request, task, verdict)
+    before = None if request.action is Action.REDO else task
+    for step in verdict:
+        if not book.tasks.save(before, step.task):
+            return _refuse(book, request, book.tasks.get(step.task.id), STALE_VERSION)
+        book.log.accepted(request, before, step, _reason(request))
+        before = step.task
+    after = verdict[-1].task
+    if task and task.id == after.id:
+        _draw_consequences(book, request, task, after)
+    return Outcome(book.tasks.get(after.id))
+
+
+def would_pass(book: Book, request: Request) -> bool:
+    """Try the gates without leaving a record."""
+    return not isinstance(_verdict(book, request, _reach(book, request, request.task)), Refusal)
+
+
+def _checked(terms: Terms) -> Terms:
+    terms = terms.copy()
+    if "title" in terms:
+        terms["title"] = " ".join(storable(terms["title"]).split())
+        if not 0 < len(terms["title"]) <= MAX_TITLE:
+            raise InputError("input.bad-title", limit=MAX_TITLE)
+    if "instructions" in terms:
+        terms["instructions"] = storable(terms["instructions"])
+        if len(terms["instructions"]) > MAX_INSTRUCTIONS:
+            raise InputError("input.long-instructions", limit=MAX_INSTRUCTIONS)
+    return terms
+
+
+def _reach(book: Book, request: Request, number: int | None) -> Task | None:
+    """A request sees only its own chat's tasks. The operator may also tie files' tasks to each other."""
+    task = book.tasks.get(number) if number else None
+    if task is None or task.chat_id == request.chat_id:
+        return task
+    live = any(book.directory.chat(chat_id).live for chat_id in (task.chat_id, request.chat_id))
+    return task if request.actor.known_by in (KnownBy.OPERATOR, KnownBy.SYSTEM) and not live else None
+
+
+def _verdict(book: Book, request: Request, task: Task | None) -> list[Step] | Refusal:
+    rank = book.directory.rank(book.directory.chat(task.chat_id if task else request.chat_id), request.actor)
+    if request.action is Action.OPEN or (task and request.action is Action.REDO):
+        return judge_opening(book.tasks.next_number(), request, rank, task)
+    if task is None:
+        return _UNKNOWN
+    verdict = judge(task, request, rank)
+    return verdict if isinstance(verdict, Refusal) else _bad_link(book, request, task) or verdict
+
+
+def _bad_link(book: Book, request: Request, task: Task) -> Refusal | None:
+    """What the gates cannot see, because it concerns a second task."""
+    dependency = request.dependency
+    if request.action is Action.UNDEPEND and not any(dependency and dependency.same_as(d) for d in task.depends_on):
+        return Refusal("unknown-dependency", "unknown-dependency")
+    if request.action is Action.DEPEND and dependency and dependency.party is None:
+        if (other := _reach(book, request, dependency.task)) is None:
+            return _UNKNOWN
+        if other.state is State.DROPPED:
+            return Refusal("terminal", "other-dropped")
+        return _CYCLE if book.tasks.waits_for([other.id], task.id) else None
+    if request.action is Action.MERGE:
+        if (other := _reach(book, request, request.into)) is None:
+            return _UNKNOWN
+        if other.id == task.id:
+            return Refusal("illegal-transition", "merge-self")
+        if other.state is State.DROPPED:
+            return Refusal("terminal", "other-dropped")
+        # A direct link between the two vanishes in the merge; a longer one would become a cycle.
+        for one, two in ((task, other), (other, task)):
+            if book.tasks.waits_for([d.task for d in one.depends_on if d.task and d.task != two.id], two.id):
+                return _CYCLE
+    return None
+
+
+def _refuse(book: Book, request: Request, task: Task | None, refusal: Refusal) -> Outcome:
+    move = MOVES.get((task.state, request.action)) if task else None
+    book.log.refused(request, task, move.to if move else _AIMS.get(request.action), refusal)
+    return Outcome(task, refusal)
+
+
+def _reason(request: Request) -> str:
+    if request.actor.known_by is KnownBy.SYSTEM:
+        return "unblocked" if request.action is Action.UNBLOCK else "relinked"
+    if request.confirmed:
+        return "confirmed"
+    return f"read-{request.level}" if request.level else "command"
+
+
+def _draw_consequences(book: Book, request: Request, before: Task, after: Task) -> None:
+    if after.state is State.DONE:
+        for dependent in book.tasks.dependents(after.id):
+            _unblock_if_free(book, request, dependent.id)
+    elif after.merged_into:
+        _hand_over_links(book, request, after, after.merged_into)
+    elif request.action is Action.UNDEPEND and request.actor != SYSTEM:
+        _unblock_if_free(book, request, after.id)
+    elif after.due != before.due and request.actor.party == before.owner:
+        _tell_requester(book, before, after)
+
+
+def _on_its_own(book: Book, cause: Request, action: Action, task: Task, dependency: Dependency | None = None) -> None:
+    # The quote stays with its author's entry alone, so that erasing their words leaves no copy.
+    evidence = replace(cause.evidence, quote="", remark="")
+    submit(book, Request(action, SYSTEM, evidence, task.chat_id, task.id, dependency=dependency))
+
+
+def _unblock_if_free(book: Book, cause: Request, number: int) -> None:
+    task = book.tasks.get(number)
+    if task and task.state is State.BLOCKED:
+        needed = (book.tasks.get(dependency.task) for dependency in task.depends_on)
+        if all(other and other.state is State.DONE for other in needed):
+            _on_its_own(book, cause, Action.UNBLOCK, task)
+
+
+def _hand_over_links(book: Book, cause: Request, merged: Task, into: int) -> None:
+    """What waited for a merged task now waits for its heir, which also takes on what it waited for."""
+    for dependent in book.tasks.dependents(merged.id):
+        if dependent.state in OPEN:
+            _on_its_own(book, cause, Action.UNDEPEND, dependent, Dependency(merged.id))
+            if dependent.id != into:
+                _on_its_own(book, cause, Action.DEPEND, dependent, Dependency(into))
+                _unblock_if_free(book, cause, dependent.id)
+    heir = book.tasks.get(into)
+    if heir and heir.state not in CLOSED:
+        for dependency in merged.depends_on:
+            if dependency.task != into:
+                _on_its_own(book, cause, Action.DEPEND, heir, dependency)
+
+
+def _tell_requester(book: Book, before: Task, after: Task) -> None:
+    if before.owner and after.requester and after.requester.is_person and after.requester != before.owner:
+        none = say("common.no-date")
+        dates = {"old": before.due or none, "new": after.due or none}
+        text = say("ledger.due-moved", owner=before.owner.name, task=task_id(after.id), title=after.title, **dates)
+        outbox.post(book, after.chat_id, outbox.Kind.DUE_MOVED, text, to=after.requester, task=after.id)
