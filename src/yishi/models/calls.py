@@ -1,0 +1,76 @@
+"""One call to a chat model, in our own terms. Importing this loads no client library."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from yishi.core.errors import InputError
+from yishi.core.settings import Settings
+
+DEFAULT = "default"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    user: str
+    model: str = DEFAULT
+    temperature: float | None = None
+    top_p: float | None = None
+    max_tokens: int | None = None
+    schema: Mapping[str, Any] | None = None  # asks for one JSON object of this shape
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    input_tokens: int = 0
+    output_tokens: int = 0
+    truncated: bool = False
+
+
+class CallFailed(Exception):
+    """No answer could be had, retries included. The message is for the user, and holds no key."""
+
+
+# Given the whole text so far; an empty one means that the call is being tried again.
+OnText = Callable[[str], None]
+
+
+class Calls(Protocol):
+    async def complete(self, prompt: Prompt, on_text: OnText | None = None) -> Reply: ...
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    model: str
+    base_url: str
+    api_key: str = field(repr=False)
+
+
+def endpoints(settings: Settings) -> dict[str, Endpoint]:
+    """The named models, and the default one: `YISHI_MODEL`, else the one named `default`, else the first."""
+    base_url, key = os.environ.get("OPENAI_BASE_URL", "").strip(), os.environ.get("OPENAI_API_KEY", "").strip()
+    found = {}
+    for name, m in settings.models.items():
+        # The environment's key goes only to the environment's server.
+        own_key = os.environ.get(m.api_key_env, "").strip() if m.api_key_env else "" if m.base_url else key
+        found[name] = Endpoint(m.model.removeprefix("openai:"), m.base_url or base_url, own_key)
+    chosen = os.environ.get("YISHI_MODEL", "").strip()
+    if chosen in found:
+        found[DEFAULT] = found[chosen]
+    elif chosen.startswith("openai:") and chosen != "openai:":
+        found[DEFAULT] = Endpoint(chosen.removeprefix("openai:"), base_url, key)
+    elif chosen:
+        raise InputError("run.bad-model", value=chosen)
+    elif found:
+        found.setdefault(DEFAULT, next(iter(found.values())))
+    else:
+        raise InputError("run.no-model")
+    for endpoint in found.values():
+        if endpoint.base_url and not endpoint.base_url.lower().startswith(("http://", "https://")):
+            raise InputError("run.bad-url")
+    if not (found[DEFAULT].base_url or found[DEFAULT].api_key):
+        raise InputError("run.no-key")
+    return found

@@ -1,0 +1,1 @@
+"""What a message means, and what it asks of the ledger."""

@@ -1,0 +1,129 @@
+"""Chat commands such as `/approve T-1`. They need no model, and pass the same gates as everything else."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from yishi.core.actors import Kind
+from yishi.core.errors import InputError
+from yishi.core.words import say
+from yishi.ledger.book import Book
+from yishi.ledger.directory import Chat
+from yishi.ledger.request import Action, Request, Terms
+from yishi.ledger.task import Dependency, numbered
+from yishi.reading.deadlines import find_deadline, parse_deadline
+from yishi.reading.wording import find_mention
+
+ALIASES = {
+    "task": ("任务", "新任务"),
+    "decide": ("决定",),
+    "approve": ("批准", "授权"),
+    "reject": ("驳回", "打回", "拒绝"),
+    "start": ("开始", "开工"),
+    "block": ("阻塞", "卡住"),
+    "deliver": ("交付", "提交"),
+    "accept": ("验收",),
+    "drop": ("取消",),
+    "depends": ("依赖",),
+    "undepend": ("解除依赖",),
+    "due": ("截止", "改期"),
+    "report": ("进展",),
+    "ontrack": ("正常",),
+    "assign": ("指派", "分配"),
+    "rename": ("改名", "重命名"),
+    "merge": ("合并",),
+    "nottask": ("不是任务", "非任务"),
+    "redo": ("重做",),
+    "board": ("看板",),
+    "mine": ("我的",),
+    "show": ("查看", "详情"),
+    "help": ("帮助",),
+}
+QUERIES = ("board", "mine", "show", "help")
+
+_NAMES = {word: name for name, aliases in ALIASES.items() for word in (name, *aliases)}
+_ACTIONS = {"task": Action.OPEN, "depends": Action.DEPEND} | dict.fromkeys(("due", "assign", "rename"), Action.EDIT)
+_COMMAND = re.compile(
+    rf"\s*(?:[@＠]\S+\s+)?[/／]({'|'.join(sorted(_NAMES, key=len, reverse=True))})(?:\s+|$|(?<![a-z])(?=[TＴ]))(.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_TASK_FIRST = re.compile(r"([TtＴ]?[-－]?\d{1,9})(?![\da-zA-Z/-])[\s,，:：。]*(.*)", re.DOTALL)
+_NO_DATE = ("none", "无")
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    rest: str
+
+    def misused(self) -> InputError:
+        return InputError("chat.usage", usage=say(f"chat.usage-{self.name}"))
+
+    def task_and_rest(self) -> tuple[int, str]:
+        match = _TASK_FIRST.match(self.rest)
+        if match is None or (number := numbered(match[1], "T")) is None:
+            raise self.misused()
+        return number, match[2]
+
+
+def parse_command(text: str) -> Command | None:
+    match = _COMMAND.match(text)
+    name = _NAMES.get(match[1].lower()) if match else None
+    return Command(name, match[2].strip()) if match and name else None
+
+
+def command_request(command: Command, blank: Request, book: Book, chat: Chat, names: Sequence[str]) -> Request:
+    """`blank` has the actor and the evidence; this fills in what is asked. Raises `InputError` on misuse."""
+    today = blank.evidence.time.astimezone(book.zone).date()
+    request = replace(blank, action=_ACTIONS.get(command.name) or Action(command.name))
+    if command.name == "task":
+        return replace(request, terms=_new_terms(command, book, chat, names, today))
+    number, rest = command.task_and_rest()
+    request = replace(request, task=number)
+    if command.name not in ("due", "assign", "rename", "merge", "depends", "undepend"):
+        return request  # any further words are the sender's reason, and stay in the quote
+    if not rest:
+        raise command.misused()
+    if command.name == "due":
+        return replace(request, terms=Terms(due=due_date(rest, today)))
+    if command.name == "rename":
+        return replace(request, terms=Terms(title=rest))
+    mention = find_mention(rest, names, run_on=False)
+    if command.name == "assign":
+        return replace(request, terms=Terms(owner=book.owner(mention.name if mention else rest, chat)))
+    if command.name == "merge":
+        return replace(request, into=replace(command, rest=rest).task_and_rest()[0])
+    chaser = mention.name if mention else None
+    return with_dependency(request, rest[: mention.start] if mention else rest, chaser, book, chat)
+
+
+def due_date(text: str, today: date) -> date | None:
+    if text.strip().lower() in _NO_DATE:
+        return None
+    if day := parse_deadline(text, today) or parse_deadline(re.split(r"[,，。;；\n]", text)[0], today):
+        return day
+    raise InputError("input.bad-date", value=text[:60])
+
+
+def with_dependency(request: Request, on: str, chaser: str | None, book: Book, chat: Chat) -> Request:
+    """`on` is a task id or an outside party, chased by `chaser`, else by whoever says so, else by the owner."""
+    if number := numbered(on.split()[0] if re.match(r"\s*[TtＴ][-－]\d", on) else on, "T"):
+        return replace(request, dependency=Dependency(number))
+    task = book.tasks.get(request.task)
+    who = book.directory.person(chat, chaser) if chaser else request.actor.party or (task.owner if task else None)
+    return replace(request, dependency=Dependency(party=book.directory.named(on, Kind.OUTSIDE), chaser=who))
+
+
+def _new_terms(command: Command, book: Book, chat: Chat, names: Sequence[str], today: date) -> Terms:
+    text, terms = command.rest, Terms()
+    if mention := find_mention(text, names, run_on=False):
+        text = f"{text[: mention.start]} {text[mention.end :]}".strip()
+    due = find_deadline(text, today)
+    if due and due.end == len(text) and text[: due.start][-1:] in (" ", "\u3000", "，", ","):
+        terms["due"], text = due.day, text[: due.start].rstrip(" \u3000，,")
+    if not text:
+        raise command.misused()
+    if mention:
+        terms["owner"] = book.owner(mention.name, chat)
+    return Terms(**terms, title=text)

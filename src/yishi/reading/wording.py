@@ -1,0 +1,100 @@
+"""Clauses, content words and names: the small change of reading Chinese and English."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from yishi.core.actors import name_key
+
+HAN = "\u3400-\u9fff"
+
+_CLAUSE_END = re.compile(rf"[，。；：！？、,;!?\n…~～—]+|[.:](?!\S)|(?<=[{HAN}])\s+(?=[{HAN}])|\s-\s")
+_TOKEN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+")
+_TASK_ID = re.compile(r"(?<![A-Za-z0-9])[TtＴ][-－](\d{1,9})(?!\d)")
+_MENTION = re.compile(r"(?<![A-Za-z0-9])[@＠]([\w.:：-]*\w)")
+_STOP_WORDS = frozenset(
+    """a an the this that these those it its is are was be been am i im ive ll ve s m re d my me myself own we our us
+    you your of on in at to for with and so now then just all one up please pls yes yep yeah ok okay sure thanks
+    thx mate have has had will do fine good great right about work working""".split()  # noqa: SIM905
+)
+_PARTICLES = re.compile(
+    "这个|那个|这事儿?|那事儿?|这件事|的事|这边|已经|现在|自己|直接|马上|赶紧|抓紧|全部|辛苦|谢谢|[的了吧啦哈啊呀哦嗯呢我你就都把也已]"
+)
+
+
+def clauses(text: str) -> list[str]:
+    return [clause.strip() for clause in _CLAUSE_END.split(text) if clause.strip()]
+
+
+def task_numbers(text: str) -> list[int]:
+    return list(dict.fromkeys(int(number) for number in _TASK_ID.findall(text)))
+
+
+def _is_han(token: str) -> bool:
+    return "\u3400" <= token[0] <= "\u9fff"
+
+
+def _content(text: str) -> Iterator[str]:
+    for token in _TOKEN.findall(_PARTICLES.sub(" ", _TASK_ID.sub(" ", text.lower()))):
+        if token not in _STOP_WORDS:
+            yield token if _is_han(token) or token.isdigit() else re.sub("(?<=...)(?:ment|ing|ed|es|s|e)$", "", token)
+
+
+def keywords(text: str) -> set[str]:
+    """Word stems, and pairs of Chinese characters."""
+    found: set[str] = set()
+    for token in _content(text):
+        found.update([token[i : i + 2] for i in range(len(token) - 1)] if _is_han(token) else [token])
+    return found
+
+
+def _units(text: str) -> list[str]:
+    return [unit for token in _content(text) for unit in (token if _is_han(token) else [token])]
+
+
+def has_content(text: str) -> bool:
+    return bool(_units(text))
+
+
+def unexplained(text: str, known: str) -> float:
+    """The share of `text`'s words and characters that `known` does not have; 0 if it has none at all."""
+    units, explained = _units(text), set(_units(known))
+    return sum(unit not in explained for unit in units) / len(units) if units else 0
+
+
+@dataclass(frozen=True)
+class Mention:
+    name: str
+    start: int
+    end: int
+
+
+def find_mention(text: str, names: Sequence[str], *, run_on: bool) -> Mention | None:
+    """The first `@name`. A member's name may hold spaces; with `run_on`, Chinese text may follow it without one."""
+    match = _MENTION.search(text)
+    if match is None:
+        return None
+    start = match.start(1)
+    for name in sorted(names, key=len, reverse=True):
+        end = start + len(name)
+        whole = end >= match.end() and not text[end : end + 1].isalnum()
+        if name_key(text[start:end]) == name_key(name) and (whole or (run_on and _is_han(text[end]))):
+            return Mention(name, match.start(), end)
+    return Mention(by_first_name(match[1], names) or match[1], match.start(), match.end())
+
+
+def find_addressee(text: str, names: Sequence[str]) -> Mention | None:
+    """Whom a message speaks to: an `@name`, or a member's name at its very start."""
+    if mention := find_mention(text, names, run_on=True):
+        return mention
+    for name in sorted(names, key=len, reverse=True):
+        for form in (name, name.split()[0]):
+            called = text.lower().startswith(form.lower()) and re.match(rf"[,，:： {HAN}]", text[len(form) :])
+            if called and (form == name or by_first_name(form, names)):
+                return Mention(name, 0, len(form))
+    return None
+
+
+def by_first_name(word: str, names: Sequence[str]) -> str | None:
+    fitting = [name for name in names if name_key(name.split()[0]) == name_key(word)]
+    return fitting[0] if len(fitting) == 1 else None

@@ -1,0 +1,1 @@
+"""Chat and meeting files: one small reader per format."""
