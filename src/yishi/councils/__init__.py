@@ -1,0 +1,1 @@
+"""Councils: several agents, driven by a fixed plan."""

@@ -1,0 +1,1 @@
+"""What a council can call on: roles, knowledge and skills."""

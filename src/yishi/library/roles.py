@@ -1,0 +1,114 @@
+"""The workspace's role files, over the built-in roles."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from yishi.core.actors import name_key
+from yishi.core.errors import InputError
+from yishi.core.text import read_text
+from yishi.core.words import Language
+from yishi.language.check import Shelf
+from yishi.language.symbols import is_name
+
+LEAD = "lead"
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Role:
+    name: str
+    description: str
+    persona: str
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    model: str | None = None
+    built_in_id: str | None = None  # the same in every language
+
+
+class Roles:
+    def __init__(self, folder: Path, language: Language) -> None:
+        self.problems: list[str] = []  # a broken file is named and skipped
+        own = list(self._own(folder))
+        taken = {name_key(role.name) for role in own}
+        self.built_in = {role.built_in_id: role for role in _built_in(language)}
+        self.all = own + [role for role in self.built_in.values() if name_key(role.name) not in taken]
+        # Later entries win: the workspace's own over the built-in, and a name over an alias.
+        self._spellings = {
+            name_key(spelling): (spelling, role)
+            for roles in (self.built_in.values(), own)
+            for by_name in (False, True)
+            for role in roles
+            for spelling in ((role.name,) if by_name else role.aliases)
+        }
+
+    def find(self, name: str) -> Role | None:
+        return self._spellings.get(name_key(name), (None, None))[1]
+
+    def shelf(self) -> Shelf:
+        tags: dict[str, list[str]] = {}
+        for role in self.all:
+            for tag in role.tags:
+                tags.setdefault(tag, []).append(role.name)
+        return Shelf({spelling: role.name for spelling, role in self._spellings.values()}, tags)
+
+    def _own(self, folder: Path) -> Iterator[Role]:
+        for path in sorted(folder.glob("*.md")):
+            try:
+                yield read_role(path)
+            except InputError as error:
+                self.problems.append(str(error))
+
+
+def front_matter(path: Path) -> tuple[dict[str, Any], str]:
+    """A Markdown file's fields and its body."""
+    import yaml
+
+    match = _FRONT_MATTER.match(read_text(path).replace("\r\n", "\n"))
+    if match is None:
+        raise InputError("input.no-front-matter", source=path)
+    try:
+        # Every value stays text, so that a role called `no` or `007` keeps its name.
+        fields = yaml.load(match[1], Loader=yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 2
+        raise InputError("input.bad-front-matter", source=path, line=line) from None
+    if not isinstance(fields, dict):
+        raise InputError("input.no-front-matter", source=path)
+    return fields, match[2].strip()
+
+
+def listed_in(fields: dict[str, Any], key: str) -> tuple[str, ...]:
+    value = fields.get(key, [])
+    items = re.split("[,，、]", value) if isinstance(value, str) else value
+    return tuple(item.strip().lstrip("#") for item in items if isinstance(item, str) and item.strip())
+
+
+def read_role(path: Path) -> Role:
+    fields, body = front_matter(path)
+    name, description, model = (
+        v.strip() if isinstance(v := fields.get(k), str) else "" for k in ("name", "description", "model")
+    )
+    if not is_name(name := name or path.stem):
+        raise InputError("input.bad-role-name", source=path, name=name)
+    aliases, tags, tools = (listed_in(fields, key) for key in ("aliases", "tags", "tools"))
+    return Role(name, description, body or description, aliases, tags, tools, model or None)
+
+
+@cache
+def _built_in(language: Language) -> list[Role]:
+    table = tomllib.loads((Path(__file__).parent / "roles.toml").read_text("utf-8"))
+    roles = []
+    for key, entry in table.items():
+        name, own = entry[language]["names"][0], entry[language]
+        aliases = tuple(other for side in ("zh", "en") for other in entry[side]["names"] if other != name)
+        persona = " ".join(own["persona"].split()) if language == "en" else own["persona"].replace("\n", "")
+        tags = tuple(entry.get("tags", ()))
+        roles.append(Role(name, own["description"], persona, tuple(dict.fromkeys(aliases)), tags, built_in_id=key))
+    return roles

@@ -1,0 +1,1 @@
+"""Runs as journals: saved calls, leases, and threads."""

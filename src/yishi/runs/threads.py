@@ -1,0 +1,42 @@
+"""Threads: the runs that continue one another, and their turns."""
+
+
+from sqlalchemy import Connection, func, insert, select
+
+from yishi.core.errors import InputError
+from yishi.language.symbols import is_name
+from yishi.runs.turn import Turn, as_turn
+from yishi.store.schema import journal, runs, threads
+
+MAX_NAME = 100
+
+
+def find_thread(db: Connection, chat_id: int, name: str) -> int | None:
+    found: int | None = db.scalar(select(threads.c.id).where(threads.c.chat_id == chat_id, threads.c.name == name))
+    return found
+
+
+def check_thread_name(name: str) -> None:
+    if not is_name(name) or len(name) > MAX_NAME:
+        raise InputError("run.bad-thread-name", limit=MAX_NAME)
+
+
+def open_thread(db: Connection, chat_id: int, name: str | None) -> int:
+    """A run in no named thread gets one of its own, so that it can be continued or referred to."""
+    if name is None:
+        number = (db.scalar(select(func.max(runs.c.id))) or 0) + 1
+        name = f"R-{number}"
+        while find_thread(db, chat_id, name):
+            name += "_"
+    new = insert(threads).values(chat_id=chat_id, name=name).returning(threads.c.id)
+    return find_thread(db, chat_id, name) or db.execute(new).scalar_one()
+
+
+def turns_in(db: Connection, thread_id: int) -> list[Turn]:
+    query = select(journal).join(runs).where(runs.c.thread_id == thread_id, journal.c.anchor.is_not(None))
+    return sorted((as_turn(row.run_id, row.anchor, row.data) for row in db.execute(query)), key=lambda turn: turn.order)
+
+
+def briefs_in(db: Connection, thread_id: int) -> dict[int, str]:
+    query = select(runs.c.id, runs.c.frozen["brief"].as_string()).where(runs.c.thread_id == thread_id)
+    return dict(db.execute(query).all())
