@@ -1,0 +1,191 @@
+"""track, tasks, confirm, audit, patrol, classify, export and erase."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from yishi.cli import board
+from yishi.cli.help import Command
+from yishi.cli.task_commands import As, Note, report
+from yishi.cli.terminal import STDIN, Terminal, terminal_of
+from yishi.core.actors import name_key
+from yishi.core.errors import InputError
+from yishi.core.words import listed, say
+from yishi.ledger.task import State
+from yishi.ledger.views import NoticeView, TaskView
+
+commands = typer.Typer()
+
+All = Annotated[bool, typer.Option("--all")]
+
+_MOST_NOTICES = 20
+
+
+@commands.command(cls=Command)
+def track(
+    context: typer.Context,
+    file: Annotated[list[str], typer.Argument()],
+    approver: Annotated[list[str] | None, typer.Option(metavar="NAME")] = None,
+    everything: All = False,
+) -> None:
+    terminal = terminal_of(context)
+    with terminal.progress() as progress:
+        result = terminal.workspace.track(file, approvers=approver or (), progress=progress)
+
+    def draw() -> None:
+        for notice in result["notices"] if everything else result["notices"][-_MOST_NOTICES:]:
+            board.draw_notice(terminal, notice)
+        terminal.line(say("board.read", count=result["messages"]), "\n")
+        draw_board(terminal, result["tasks"], everything)
+
+    terminal.show(result, draw)
+    for warning in result["warnings"]:
+        terminal.warn(warning)
+
+
+@commands.command(cls=Command)
+def tasks(
+    context: typer.Context,
+    state: str | None = None,
+    owner: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    chat: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    everything: All = False,
+) -> None:
+    terminal = terminal_of(context)
+    states = {spelling: known.value for known in State for spelling in (known.value, say(f"state.{known}"))}
+    if state is not None and state not in states:
+        raise InputError("input.bad-choice", value=state, choices=listed(State))
+    found = [
+        task
+        for task in terminal.workspace.tasks()
+        if (state is None or task["state"] == states[state])
+        and (owner is None or name_key(task["owner"] or "") == name_key(owner.lstrip("@")))
+        and (chat is None or name_key(task["chat"]) == name_key(chat))
+    ]
+    if found or not (state or owner or chat):
+        terminal.show(found, lambda: draw_board(terminal, found, everything or state is not None))
+    else:
+        terminal.show(found, lambda: terminal.line(say("board.no-match")))
+
+
+def draw_board(terminal: Terminal, found: list[TaskView], everything: bool) -> None:
+    board.draw_board(terminal, found, terminal.workspace.chats(), everything)
+
+
+@commands.command(cls=Command)
+def confirm(
+    context: typer.Context,
+    id: Annotated[list[str] | None, typer.Argument()] = None,
+    actor: As = None,
+    no: Annotated[bool, typer.Option("--no")] = False,
+    everything: All = False,
+    note: Note = "",
+) -> None:
+    terminal = terminal_of(context)
+    waiting = terminal.workspace.confirmations()
+    if actor:
+        waiting = [question for question in waiting if name_key(question["to"]) == name_key(actor.lstrip("@"))]
+    if not (id or everything):
+        terminal.show(waiting, lambda: board.draw_confirmations(terminal, waiting))
+        if not (waiting or terminal.as_json):
+            terminal.line(say("board.no-confirmations"))
+        return
+    if not actor:
+        raise InputError("cli.missing", name="--as NAME")
+    names = id or [question["id"] for question in waiting]
+    answers = [terminal.workspace.confirm(name, actor=actor, yes=not no, note=note) for name in names]
+
+    def draw() -> None:
+        for answer in answers:
+            report(terminal, answer)
+
+    terminal.show(answers, draw)
+    if not all(answer["accepted"] for answer in answers):
+        raise typer.Exit(1)
+
+
+@commands.command(cls=Command)
+def audit(
+    context: typer.Context,
+    task: Annotated[str | None, typer.Argument()] = None,
+    verify: Annotated[bool, typer.Option("--verify")] = False,
+) -> None:
+    terminal = terminal_of(context)
+    problems = terminal.workspace.verify() if verify else []
+    for problem in problems:
+        terminal.warn(problem)
+    entries = terminal.workspace.audit(task)
+
+    def draw() -> None:
+        if verify:
+            terminal.line(say("board.not-verified" if problems else "board.verified", count=len(entries)))
+        elif entries:
+            board.draw_entries(terminal, entries)
+        else:
+            terminal.line(say("board.no-entries"))
+
+    terminal.show(entries, draw)
+    if problems:
+        raise typer.Exit(1)
+
+
+@commands.command(cls=Command)
+def patrol(context: typer.Context, now: Annotated[str | None, typer.Option(metavar="ISO")] = None) -> None:
+    terminal, separator = terminal_of(context), "["
+
+    def send(nudge: NoticeView) -> None:
+        # Printing is sending, so each nudge is out before it is recorded, in JSON too.
+        nonlocal separator
+        if terminal.as_json:
+            terminal.write(separator + json.dumps(nudge, ensure_ascii=False))
+            separator = ", "
+        else:
+            board.draw_notice(terminal, nudge)
+
+    try:
+        if not terminal.workspace.patrol(now, send=send):
+            terminal.show([], lambda: terminal.line(say("board.no-nudges")))
+    finally:
+        if separator != "[":
+            terminal.write("]\n")
+
+
+@commands.command(cls=Command)
+def classify(context: typer.Context) -> None:
+    from yishi.transcripts.jsonl import json_lines
+
+    terminal = terminal_of(context)
+    answers = terminal.workspace.classify(json_lines(terminal.read_input(), STDIN))
+    terminal.write("".join(json.dumps(answer, ensure_ascii=False) + "\n" for answer in answers))
+
+
+@commands.command(cls=Command)
+def export(
+    context: typer.Context,
+    file: Annotated[str | None, typer.Argument()] = None,
+    format: Annotated[str | None, typer.Option("--format", "-f")] = None,
+    output: Annotated[str | None, typer.Option("--output", "-o", metavar="FILE")] = None,
+) -> None:
+    terminal, target = terminal_of(context), output or file
+    target = None if target == "-" else target
+    chosen = (format or (Path(target).suffix[1:] if target else "json" if terminal.as_json else "csv")).lower()
+    chosen = "md" if chosen == "markdown" else chosen
+    if target:
+        terminal.workspace.export(chosen, target)
+        terminal.show({"file": target, "format": chosen}, lambda: terminal.line(say("cli.exported", file=target)))
+    elif (chosen == "xlsx" and sys.stdout.isatty()) or (terminal.as_json and chosen != "json"):
+        raise InputError("cli.missing", name="FILE")
+    else:
+        terminal.write(terminal.workspace.export(chosen))
+
+
+@commands.command(cls=Command)
+def erase(context: typer.Context, person: str, yes: Annotated[bool, typer.Option("--yes")] = False) -> None:
+    terminal = terminal_of(context)
+    if not yes:
+        raise InputError("cli.erase-needs-yes", person=person)
+    erased = terminal.workspace.erase(person)
+    terminal.show(erased, lambda: terminal.line(say("cli.erased", **erased)))

@@ -1,0 +1,112 @@
+"""What a command talks to: the workspace on one side, the standard streams on the other."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from yishi.core.errors import InputError
+from yishi.core.text import MAX_FILE_BYTES, decode
+from yishi.core.words import say
+
+if TYPE_CHECKING:
+    from yishi.workspace import Workspace
+
+STDIN = "<stdin>"
+_LONG = 1_000  # messages, from which reading takes long enough for a progress bar
+
+# Control and direction characters, with which someone's text could repaint the screen or pose as other text.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def plain(text: object, style: str = "") -> Text:
+    """Text that Rich shows as it is, never as markup."""
+    return Text(printable(str(text)), style)
+
+
+class Terminal:
+    def __init__(self, *, as_json: bool) -> None:
+        self.as_json = as_json
+        self.home: str | None = None
+        self._answered = False
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        from yishi.workspace import Workspace
+
+        return Workspace(self.home)
+
+    @cached_property
+    def console(self) -> Console:
+        console = Console(markup=False, emoji=False, highlight=False)
+        if not sys.stdout.isatty():
+            console.width = max(console.width, 120)
+        return console
+
+    def close(self) -> None:
+        if "workspace" in vars(self):
+            self.workspace.close()
+
+    def show(self, value: object, for_people: Callable[[], object]) -> None:
+        if self.as_json:
+            self.write(json.dumps(value, ensure_ascii=False) + "\n")
+        else:
+            for_people()
+
+    def write(self, text: str | bytes) -> None:
+        """To standard output, as it is and at once."""
+        self._answered = True
+        if isinstance(text, bytes):
+            sys.stdout.buffer.write(text)
+        else:
+            sys.stdout.write(text)
+        sys.stdout.flush()
+
+    def line(self, *parts: str | Text, style: str = "") -> None:
+        pieces = (plain(part) if isinstance(part, str) else part for part in parts)
+        self.console.print(Text.assemble(*pieces, style=style), soft_wrap=True)
+
+    def warn(self, message: str) -> None:
+        print(printable(message), file=sys.stderr)
+
+    def fail(self, code: str, message: str, **details: object) -> None:
+        with suppress(OSError):
+            self.warn(message)
+            if not self._answered:
+                self.show({"error": code, "message": message, **details}, lambda: None)
+
+    def read_input(self) -> str:
+        raw = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
+        if len(raw) > MAX_FILE_BYTES:
+            raise InputError("input.file-too-large", source=STDIN, limit=MAX_FILE_BYTES >> 20)
+        return decode(raw, STDIN)
+
+    @contextmanager
+    def progress(self) -> Iterator[Callable[[int, int], None] | None]:
+        if not sys.stderr.isatty():
+            yield None
+            return
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+        columns = (say("cli.reading"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            reading = bar.add_task("", visible=False)
+            yield lambda done, total: bar.update(reading, completed=done, total=total, visible=total >= _LONG)
+
+
+def terminal_of(context: typer.Context) -> Terminal:
+    terminal: Terminal = context.obj
+    return terminal

@@ -1,0 +1,143 @@
+"""The operator's changes to tasks, as requests for the one write path."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+
+from yishi.core.actors import Actor, KnownBy, name_key
+from yishi.core.errors import InputError, YishiError
+from yishi.core.text import storable
+from yishi.core.words import listed
+from yishi.ledger import confirmations
+from yishi.ledger.book import Book, Ledger
+from yishi.ledger.directory import LOCAL, Chat
+from yishi.ledger.request import PLAIN_ACTIONS, Action, Evidence, Outcome, Request, Terms
+from yishi.ledger.task import task_id
+from yishi.ledger.views import NoticeView, OutcomeView, outcome_view
+from yishi.ledger.writer import submit
+from yishi.reading.commands import due_date, with_dependency
+from yishi.workspace.printing import take_notices
+
+_NOBODY = ("none", "无")
+
+
+class ChangeView(OutcomeView):
+    notices: list[NoticeView]
+
+
+@dataclass(frozen=True)
+class Edits:
+    """Terms as the operator typed them. None leaves one as it is."""
+
+    title: str | None = None
+    instructions: str | None = None
+    owner: str | None = None
+    due: str | date | None = None
+
+    def terms(self, book: Book, chat: Chat) -> Terms:
+        terms = Terms()
+        if self.title is not None:
+            terms["title"] = self.title
+        if self.instructions is not None:
+            terms["instructions"] = self.instructions
+        if self.owner is not None:
+            terms["owner"] = None if self.owner.lower() in _NOBODY else book.owner(self.owner, chat)
+        if self.due is not None:
+            day = self.due.date() if isinstance(self.due, datetime) else self.due
+            terms["due"] = due_date(str(day), book.today)
+        return terms
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in vars(self).items() if value is not None)
+
+
+@dataclass(frozen=True)
+class Operator:
+    """Whoever runs the CLI or the Python API, perhaps speaking for a named person."""
+
+    ledger: Ledger
+    speaking_for: str | None = None
+    note: str = ""
+    if_version: int | None = None
+
+    def add(self, edits: Edits, chat_name: str | None, waits_for: Iterable[str]) -> ChangeView:
+        def apply(book: Book) -> Outcome:
+            chat = chat_named(book, chat_name)
+            needed = list(waits_for)
+            blank = Request(Action.OPEN, self.actor(book, chat), self._evidence(book, f"add {edits}"), chat.id)
+            # Checked first, so that the new task's own number cannot be among them.
+            links = [self._dependency(replace(blank, action=Action.DEPEND), on, None, book, chat) for on in needed]
+            outcome = submit(book, replace(blank, terms=edits.terms(book, chat)))
+            for link in links if outcome.task else ():
+                link = replace(link, task=outcome.task.id if outcome.task else None)
+                outcome = submit(book, link)
+                if outcome.refusal:
+                    raise YishiError(f"refused.{outcome.refusal.reason}")  # and the task is not opened either
+            return outcome
+
+        return self._commit(apply)
+
+    def move(self, name: str, action: str) -> ChangeView:
+        if action not in PLAIN_ACTIONS:
+            raise InputError("input.bad-choice", value=action, choices=listed(PLAIN_ACTIONS))
+        return self._change(name, Action(action), "", lambda request, *_: request)
+
+    def edit(self, name: str, edits: Edits) -> ChangeView:
+        if edits == Edits():
+            raise InputError("input.nothing-to-change")
+        return self._change(name, Action.EDIT, str(edits), lambda r, *place: replace(r, terms=edits.terms(*place)))
+
+    def depend(self, name: str, action: Action, on: str, chaser: str | None) -> ChangeView:
+        return self._change(name, action, on, lambda request, *place: self._dependency(request, on, chaser, *place))
+
+    def merge(self, name: str, into: str) -> ChangeView:
+        return self._change(name, Action.MERGE, into, lambda r, book, _: replace(r, into=book.task(into).id))
+
+    def confirm(self, name: str, yes: bool) -> ChangeView:
+        def apply(book: Book) -> Outcome:
+            question = confirmations.find(book, name)
+            actor = self.actor(book, book.directory.chat(question.task.chat_id))
+            evidence = self._evidence(book, f"confirm C-{question.id}: {question.quote}")
+            return confirmations.answer(book, question, yes, actor, evidence)
+
+        return self._commit(apply)
+
+    def actor(self, book: Book, chat: Chat) -> Actor:
+        name = self.speaking_for
+        return Actor(None if name is None else book.directory.person(chat, name.lstrip("@＠")), KnownBy.OPERATOR)
+
+    def _change(
+        self, name: str, action: Action, detail: str, fill: Callable[[Request, Book, Chat], Request]
+    ) -> ChangeView:
+        def apply(book: Book) -> Outcome:
+            task = book.task(name)
+            chat = book.directory.chat(task.chat_id)
+            evidence = self._evidence(book, f"{action} {task_id(task.id)} {detail}".strip())
+            blank = Request(action, self.actor(book, chat), evidence, chat.id, task.id, seen_version=self.if_version)
+            return submit(book, fill(blank, book, chat))
+
+        return self._commit(apply)
+
+    def _dependency(self, blank: Request, on: str, chaser: str | None, book: Book, chat: Chat) -> Request:
+        request = with_dependency(blank, on, chaser, book, chat)
+        if request.dependency and request.dependency.task is not None:
+            book.task(task_id(request.dependency.task))
+        return request
+
+    def _evidence(self, book: Book, asked: str) -> Evidence:
+        return Evidence(storable(self.note or asked), book.now, KnownBy.OPERATOR.value)
+
+    def _commit(self, apply: Callable[[Book], Outcome]) -> ChangeView:
+        with self.ledger.write() as book:
+            view = outcome_view(book, apply(book))
+        return {**view, "notices": take_notices(self.ledger)}
+
+
+def chat_named(book: Book, name: str | None) -> Chat:
+    if name is None or name == LOCAL:
+        return book.directory.local_chat()
+    chats = book.directory.chats()
+    for chat in chats:
+        if name_key(chat.name) == name_key(name):
+            return chat
+    raise InputError("input.unknown-chat", name=name, names=listed(dict.fromkeys([LOCAL, *(c.name for c in chats)])))

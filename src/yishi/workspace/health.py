@@ -1,0 +1,86 @@
+"""`yishi doctor`: each check says what it found, and a failed one does not stop the rest."""
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from typing import Literal, TypedDict
+
+from sqlalchemy import update
+
+from yishi.core.errors import YishiError
+from yishi.core.words import say, user_language
+from yishi.models.calls import DEFAULT, CallFailed, Prompt, endpoints
+from yishi.store.schema import REVISION, chats
+from yishi.workspace.home import Home
+from yishi.workspace.readers import reader_name
+
+Verdict = Literal["ok", "note", "problem"]
+
+
+class CheckView(TypedDict):
+    check: str
+    status: Verdict
+    message: str
+
+
+def examine(home: Home, call_model: bool) -> list[CheckView]:
+    checks: dict[str, Callable[[Home], tuple[Verdict, str]]] = {
+        "settings": _settings,
+        "database": _database,
+        "audit": _audit,
+        "roles": _roles,
+        "reader": lambda home: ("ok", say(f"doctor.reader-{reader_name(home)}")),
+        "model": _model_answers if call_model else _model,
+    }
+    found: list[CheckView] = []
+    for name, check in checks.items():
+        try:
+            status, message = check(home)
+        except YishiError as error:
+            status, message = "note" if error.code == "no-model" else "problem", str(error)
+        if not any(earlier["message"] == message for earlier in found):  # one fault fails several checks
+            found.append({"check": name, "status": status, "message": message})
+    return found
+
+
+def _settings(home: Home) -> tuple[Verdict, str]:
+    return "ok", say("doctor.settings-ok", home=home.path, zone=home.zone)
+
+
+def _database(home: Home) -> tuple[Verdict, str]:
+    with home.ledger.write() as book:
+        book.db.execute(update(chats).values(name=chats.c.name))  # fails where the file is read-only
+        faults = book.db.exec_driver_sql("PRAGMA quick_check(1)").scalar()
+    if faults != "ok":
+        return "problem", say("input.damaged-database", source=home.ledger.database.path)
+    return "ok", say("doctor.database-ok", revision=REVISION, sqlite=sqlite3.sqlite_version)
+
+
+def _audit(home: Home) -> tuple[Verdict, str]:
+    with home.ledger.read() as book:
+        problems = book.log.problems(book.tasks)
+    return ("problem", "\n".join(map(str, problems))) if problems else ("ok", say("doctor.audit-ok"))
+
+
+def _roles(home: Home) -> tuple[Verdict, str]:
+    roles = home.roles(user_language())
+    if roles.problems:
+        return "problem", "\n".join(roles.problems)
+    return "ok", say("doctor.roles-ok", count=len(roles.all))
+
+
+def _model(home: Home) -> tuple[Verdict, str]:
+    return "ok", say("doctor.model-configured", model=endpoints(home.settings)[DEFAULT].model)
+
+
+def _model_answers(home: Home) -> tuple[Verdict, str]:
+    configured = endpoints(home.settings)
+
+    from yishi.models.client import BlockingCalls
+
+    with closing(BlockingCalls(configured, home.settings.calls)) as calls:
+        try:
+            calls.complete(Prompt("Answer with one word.", "Ready?", max_tokens=16))
+        except CallFailed as failure:
+            return "problem", str(failure)
+    return "ok", say("doctor.model-answers", model=configured[DEFAULT].model)

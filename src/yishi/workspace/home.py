@@ -1,0 +1,71 @@
+"""The workspace folder and what is opened from it. Nothing is read or made until it is needed."""
+
+import os
+from datetime import tzinfo
+from functools import cached_property
+from pathlib import Path
+
+from yishi.core.actors import Kind
+from yishi.core.clock import Clock, system_zone, zone_named
+from yishi.core.errors import InputError
+from yishi.core.settings import FILE_NAME, Settings, load_settings
+from yishi.core.text import write_whole
+from yishi.core.words import Language, say, user_language
+from yishi.ledger.book import Ledger
+from yishi.ledger.owners import Agent
+from yishi.library.roles import Roles
+from yishi.store.database import Database
+
+DATABASE = "yishi.db"
+FOLDERS = ("roles", "teams", "knowledge", "skills", "templates")
+
+
+class Home:
+    def __init__(self, path: Path, clock: Clock) -> None:
+        self.path, self.clock = path, clock
+
+    @cached_property
+    def settings(self) -> Settings:
+        try:
+            return load_settings(self.path)
+        except OSError as error:
+            raise InputError("input.bad-home", source=self.path, cause=error.strerror) from None
+
+    @cached_property
+    def zone(self) -> tzinfo:
+        return (zone_named(self.settings.timezone) if self.settings.timezone else None) or system_zone()
+
+    @cached_property
+    def ledger(self) -> Ledger:
+        if os.environ.get("YISHI_DATABASE_URL"):
+            raise InputError("input.database-url")
+        settings = self.settings
+        self._make(self.path)
+        return Ledger(Database(self.path / DATABASE), settings, self.zone, self.clock, self._agents)
+
+    def roles(self, language: Language) -> Roles:
+        return Roles(self.path / "roles", language)
+
+    def furnish(self) -> bool:
+        """Make the folders and a commented settings file; False if there was such a file already."""
+        with self.ledger.read():
+            for name in FOLDERS:
+                self._make(self.path / name)
+        if new := not (self.path / FILE_NAME).exists():
+            write_whole(self.path / FILE_NAME, say("settings.template").encode())
+        return new
+
+    def close(self) -> None:
+        if ledger := vars(self).pop("ledger", None):
+            ledger.database.close()
+
+    def _agents(self, name: str) -> list[Agent]:
+        role = self.roles(user_language()).find(name)
+        # A built-in role goes by its id, so that it is one owner in both languages.
+        return [Agent(Kind.ROLE, role.built_in_id or role.name, role.built_in_id is not None)] if role else []
+
+    def _make(self, folder: Path) -> None:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds people's private chat
+        except OSError as error:
+            raise InputError("input.bad-home", source=folder, cause=error.strerror) from None
