@@ -1,3 +1,3 @@
 from yishi.cli import main
 
-main()
+raise SystemExit(main())

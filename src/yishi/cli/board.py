@@ -1,7 +1,10 @@
 """The ledger, drawn for people."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.table import Table
@@ -11,7 +14,9 @@ from yishi.cli.terminal import Terminal, plain
 from yishi.core.text import shorten
 from yishi.core.words import listed, say
 from yishi.ledger.task import CLOSED, State
-from yishi.ledger.views import ChatView, ConfirmationView, EntryView, EvidenceView, NoticeView, TaskDetail, TaskView
+
+if TYPE_CHECKING:
+    from yishi.ledger.views import ChatView, ConfirmationView, EntryView, EvidenceView, NoticeView, TaskDetail, TaskView
 
 _COLOURS = {
     State.IN_REVIEW: "magenta",

@@ -1,9 +1,11 @@
 """track, tasks, confirm, audit, patrol, classify, export and erase."""
 
+from __future__ import annotations
+
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,7 +17,9 @@ from yishi.core.actors import name_key
 from yishi.core.errors import InputError
 from yishi.core.words import listed, say
 from yishi.ledger.task import State
-from yishi.ledger.views import NoticeView, TaskView
+
+if TYPE_CHECKING:
+    from yishi.ledger.views import NoticeView, TaskView
 
 commands = typer.Typer()
 

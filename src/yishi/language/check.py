@@ -43,7 +43,8 @@ def check(program: str, catalog: Catalog) -> Plan:
     for ref in plan.refs:
         checker.reference(ref)
     found = [*plan.diagnostics, *checker.found]
-    if not plan.errors and not plan.opening:
+    # An unknown name may have swallowed its task, as in @架构师请评估.
+    if not plan.errors and not plan.opening and not any(d.code == "unknown-role" for d in found):
         idle = [unit.span for unit in plan.steps[0].units if _says_nothing(unit)] if plan.steps else [(0, len(program))]
         if catalog.thread_is_empty or not plan.steps:
             found += [Diagnostic("missing-task", *span) for span in idle]

@@ -91,7 +91,7 @@ QUESTION = _cue(
     "^(?:is|are|was|has|did|do (?:we|you|i)|can|could|should|shall|who|when|why)",
 )
 CONDITION = _cue(
-    "如果|假如|要是|只要|只有|除非|前提|条件|的话|[一万][旦一]|(?<![不别])(?<!不用)等(?![级于])|[之以]后[再才就]?|[过完好了]后|[再才](?:批|同意|说|能|可以|行)"
+    "如果|假如|要是|只要|只有|除非|前提|条件|的话|[一万][旦一]|(?<![不别])(?<!不用)等(?![级于])|[之以]后[再才就]?|[过完好了]后|[过完好签定到]了就|[再才](?:批|同意|说|能|可以|行)"
     "|为准|原则上|也许|可能|或许|大概|应该|希望|但愿|考虑|回头|到时",
     "if|once|unless|provided|providing|assuming|subject to|pending|as (?:long|soon) as|when|until|after|in principle"
     "|maybe|might|would|probably|wish|hope(?:fully)?|tentative(?:ly)?|conditional(?:ly)?|consider(?:ed|ing)?",

@@ -25,6 +25,8 @@ def guarded(reading: Reading, utterance: Utterance) -> Reading:
         return replace(reading, confirm=False)
     if cues.INJECTION.search(utterance.text):
         return Reading(reason="instruction")
+    if re.match(r"\s*[/／]\w", utterance.text):
+        return Reading(reason="command")  # mistyped, or meant for another bot
     if reading.act not in _WEIGHTY and reading.level is not Level.AUTHORIZATION:
         return replace(reading, confirm=False)
     if veto := _veto(reading, utterance):

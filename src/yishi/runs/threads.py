@@ -1,6 +1,5 @@
 """Threads: the runs that continue one another, and their turns."""
 
-
 from sqlalchemy import Connection, func, insert, select
 
 from yishi.core.errors import InputError
