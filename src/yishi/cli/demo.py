@@ -6,12 +6,12 @@ from tempfile import TemporaryDirectory
 
 from yishi.cli import board
 from yishi.cli.terminal import Terminal
-from yishi.core.clock import system_zone
 from yishi.core.words import say, user_language
 from yishi.ledger.request import Level
 from yishi.ledger.task import UNAPPROVED
 from yishi.ledger.views import TaskDetail
-from yishi.transcripts.jsonl import read_chats
+from yishi.transcripts.files import read_source
+from yishi.transcripts.source import Hints
 from yishi.workspace import Workspace
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -21,7 +21,7 @@ _TEAMS = {"zh": ("周岚", "Asia/Shanghai"), "en": ("Dana", "Europe/London")}
 
 def give_tour(terminal: Terminal) -> None:
     chat, (approver, zone) = EXAMPLES / f"chat-{user_language()}.jsonl", _TEAMS[user_language()]
-    [messages] = read_chats(chat, system_zone()).values()
+    [messages] = read_source(chat, Hints()).chats.values()
     ended = messages[-1].time
     with TemporaryDirectory() as folder, Workspace(folder, clock=lambda: ended) as workspace:
         Path(folder, "yishi.toml").write_text(f'timezone = "{zone}"', "utf-8")

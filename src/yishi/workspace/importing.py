@@ -16,7 +16,9 @@ from yishi.ledger.views import NoticeView, TaskView, task_views
 from yishi.reading.classify import Classification, classify
 from yishi.reading.intake import Intake
 from yishi.reading.meaning import Utterance
-from yishi.transcripts.jsonl import MAX_LABEL, Line, read_chats
+from yishi.transcripts.files import read_source
+from yishi.transcripts.jsonl import MAX_LABEL, Line
+from yishi.transcripts.source import Hints
 from yishi.workspace.home import Home
 from yishi.workspace.printing import take_notices
 from yishi.workspace.readers import open_reader
@@ -34,7 +36,7 @@ def track(
     home: Home, files: Sequence[Path], approvers: Sequence[str], progress: Callable[[int, int], object] | None
 ) -> TrackView:
     # Every file is parsed before anything is stored, so that a bad one leaves the ledger as it was.
-    incoming = [chat for path in files for chat in read_chats(path, home.zone).items()]
+    incoming = [chat for path in files for chat in read_source(path, Hints(home.zone)).chats.items()]
     with open_reader(home) as reader:
         ledger = home.ledger
         with ledger.write() as book:

@@ -1,0 +1,1 @@
+"""A meeting into minutes, and its decisions and actions into the ledger."""
