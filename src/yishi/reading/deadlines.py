@@ -137,8 +137,8 @@ _PATTERNS = [(re.compile(pattern, re.IGNORECASE | re.ASCII), rule) for pattern, 
 _ASCII_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
-def find_deadline(text: str, today: date) -> Deadline | None:
-    """Of several dates, the last that is marked as a limit, else the last."""
+def find_deadline(text: str, today: date, near: tuple[int, int] | None = None) -> Deadline | None:
+    """Of several dates, one that overlaps the span `near`, else the last that is marked as a limit, else the last."""
     text, found = text.translate(_ASCII_DIGITS), []
     for pattern, rule in _PATTERNS:
         for match in pattern.finditer(text):
@@ -153,6 +153,7 @@ def find_deadline(text: str, today: date) -> Deadline | None:
             firm = bool(lead and lead[0].lower() not in ("on ", "在")) or bool(trail and trail["limit"])
             deadlines.append(Deadline(day, lead.start() if lead else start, trail.end() if trail else end, firm))
         covered = max(covered, end)
+    deadlines = [d for d in deadlines if near and d.start < near[1] and near[0] < d.end] or deadlines
     return max(deadlines, key=lambda deadline: (deadline.firm, deadline.end), default=None)
 
 
