@@ -1,0 +1,124 @@
+"""A meeting's decisions and actions into the ledger. Nothing here can ask for more than `pending_approval`."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from yishi.core.actors import Actor, KnownBy, Party, name_key
+from yishi.core.message import Message
+from yishi.core.text import shorten, storable
+from yishi.core.words import say
+from yishi.ledger import inbox
+from yishi.ledger.book import Book
+from yishi.ledger.directory import FILE, MAX_NAME, Chat
+from yishi.ledger.request import Action, Evidence, Level, Request, Terms
+from yishi.ledger.task import MAX_TITLE, OPEN, UNAPPROVED, State, Task, task_id
+from yishi.ledger.writer import submit, would_pass
+from yishi.meetings.minutes import Item
+from yishi.meetings.people import is_placeholder
+from yishi.reading.linking import TaskIndex
+from yishi.reading.wording import keywords
+from yishi.transcripts.source import Meeting
+
+_DISTINCTIVE = 2  # the fewest keywords by which another chat's task is recognised
+_MINUTE_TAKER = "minutes"  # the sender of lines that nobody is known to have said
+
+
+def enter(book: Book, meeting: Meeting, items: Sequence[Item], approvers: Sequence[str] = ()) -> list[str]:
+    """Returns warnings."""
+    chat = book.directory.open_chat(FILE, storable(meeting.name), storable(meeting.name))
+    if approvers:
+        book.directory.set_approvers(chat, [book.directory.named(name.lstrip("@＠")) for name in approvers])
+    # A model words things differently each time, so the meeting as a whole is remembered, and not only its items.
+    whole = _digest(meeting.began, [(turn.speaker, turn.text) for turn in meeting.said])
+    if not _first_time(book, chat, Message(whole, whole, _MINUTE_TAKER, book.now, "", meeting.address, bot=True)):
+        return []
+    board, warnings = _Board(book, chat), []
+    for item in items:
+        if item.title and not item.guessed and (stored := _first_time(book, chat, _message(meeting, item, book.now))):
+            speaker = Actor(stored.sender if stored.sender.is_person else None, KnownBy.FILE)
+            evidence = Evidence(stored.text, stored.time, stored.link, stored.id)
+            task = board.add(item, Request(Action.OPEN, speaker, evidence, chat.id, level=Level.DECISION))
+            inbox.record(book, stored, inbox.Mark(Level.DECISION, task.id if task else None))
+            if task and item.due and task.due != item.due:
+                where = {"task": task_id(task.id), "line": item.lines[0]}
+                warnings.append(say("minutes.date-kept", **where, due=item.due))
+    if guessed := sum(item.guessed for item in items):
+        warnings.append(say("minutes.guesses-left-out", count=guessed))
+    return warnings if items else [say("minutes.nothing-found", name=meeting.name)]
+
+
+class _Board:
+    """The open tasks that a meeting may be about: its own chat's, then those of any chat that is not live."""
+
+    def __init__(self, book: Book, chat: Chat) -> None:
+        self._book, self._chat = book, chat
+        self._here, self._elsewhere = TaskIndex(), TaskIndex()
+        self._reachable = {other.id for other in book.directory.chats() if not other.live}
+        for task in book.tasks.in_states(OPEN):
+            self._note(task)
+
+    def add(self, item: Item, opening: Request) -> Task | None:
+        title = shorten(storable(item.title), MAX_TITLE)
+        owner = self._book.directory.named(name) if (name := _name(item.owner)) else None
+        task = self._here.same_work(title, owner) or self._clearly_elsewhere(title, owner)
+        if task is None:
+            task = submit(self._book, replace(opening, terms=Terms(title=title, owner=owner, due=item.due))).task
+        elif not task.for_agent:
+            task = self._complete(task, item, owner, replace(opening, chat_id=task.chat_id, task=task.id))
+        if task and owner and task.owner == owner:
+            self._book.directory.join(self._book.directory.chat(task.chat_id), owner)
+        if task:
+            self._note(task)
+        return task
+
+    def _note(self, task: Task) -> None:
+        if task.chat_id in self._reachable:
+            (self._here if task.chat_id == self._chat.id else self._elsewhere).update(task)
+
+    def _clearly_elsewhere(self, title: str, owner: Party | None) -> Task | None:
+        task = self._elsewhere.same_work(title, owner)
+        return task if task and len(keywords(title) & keywords(task.title)) >= _DISTINCTIVE else None
+
+    def _complete(self, task: Task, item: Item, owner: Party | None, about: Request) -> Task:
+        """Fills gaps and never overwrites. What the speaker has no right to do is left undone."""
+        terms = Terms()
+        if owner and not task.owner and task.state in UNAPPROVED:
+            terms["owner"] = owner
+        if item.due and not task.due:
+            terms["due"] = item.due
+        action = Action.CLAIM if "owner" in terms and owner == about.actor.party else Action.EDIT
+        requests = [replace(about, action=action, terms=terms)] if terms else []
+        objected_since = task.state_since > max(task.created_at, about.evidence.time)
+        if task.state is State.DISCUSSING and not objected_since:
+            requests.append(replace(about, action=Action.DECIDE))
+        for request in requests:
+            if would_pass(self._book, request):
+                task = submit(self._book, request).task or task
+        return task
+
+
+def _name(label: str | None) -> str:
+    """A label like "Speaker 2" is someone else in the next meeting, so it never becomes a person."""
+    name = shorten(label or "", MAX_NAME)
+    return name if name_key(name) and not is_placeholder(name) else ""
+
+
+def _message(meeting: Meeting, item: Item, now: datetime) -> Message:
+    key, sender = _digest(meeting.began or meeting.address, item.quote, item.title, item.owner), _name(item.speaker)
+    link = f"{meeting.address}#L{item.lines[0]}"
+    return Message(key, key, sender or _MINUTE_TAKER, meeting.began or now, storable(item.quote), link, bot=not sender)
+
+
+def _first_time(book: Book, chat: Chat, message: Message) -> inbox.Stored | None:
+    """Stored as already read: it counts once, even after its task is closed, and is never taken for a command."""
+    inbox.store_file(book, chat, [message])
+    waiting = inbox.unread(book, chat, None, inbox.count_unread(book, chat))
+    stored = next((m for m in waiting if (m.link, m.text) == (message.link, message.text)), None)
+    return stored if stored and inbox.take(book, [stored.id]) else None
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()
