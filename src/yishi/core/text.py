@@ -1,6 +1,9 @@
 """Bytes into text, and text made safe to store."""
 
+import codecs
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from yishi.core.errors import InputError
@@ -8,8 +11,9 @@ from yishi.core.errors import InputError
 MAX_FILE_BYTES = 512 * 2**20
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_BINARY = re.compile("[\x00-\x06]")
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
+_BINARY = re.compile("[\x00\x04-\x06]")  # IRC logs use the three in between for actions, bold and colour
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW = ["gb18030", "cp1252"]
 
 
 def storable(text: str) -> str:
@@ -23,27 +27,44 @@ def shorten(text: str, limit: int) -> str:
 
 
 def decode(raw: bytes, source: str) -> str:
-    try:
-        text: str | None = raw.decode("utf-8")
-    except UnicodeDecodeError:
+    # Almost any bytes pass as UTF-16, and UTF-16 of plain letters passes as UTF-8, so the candidates are kept apart.
+    wide = b"\0" in raw or raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = None
+    if not wide:
+        with suppress(UnicodeDecodeError):
+            text = raw.decode("utf-8")
+    if text is None:
         from charset_normalizer import from_bytes
 
-        best = from_bytes(raw, cp_isolation=_ENCODINGS).best()
+        best = from_bytes(raw, cp_isolation=_WIDE if wide else _NARROW, threshold=0.2 if wide else 1).best()
         text = str(best) if best else None
     if text is None or _BINARY.search(text):
         raise InputError("input.not-text", source=source)
     return text
 
 
-def read_text(path: Path) -> str:
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever the system refuses becomes a message about this file."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError("input.file-too-large", source=path, limit=MAX_FILE_BYTES >> 20)
-        return decode(path.read_bytes(), str(path)).removeprefix("\ufeff")
+        yield
     except FileNotFoundError:
         raise InputError("input.no-file", source=path) from None
     except OSError as error:
         raise InputError("input.unreadable", source=path, cause=error.strerror) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    with reading(path), path.open("rb") as file:
+        size = path.stat().st_size
+        # A pipe has no size to go by.
+        if size > MAX_FILE_BYTES or len(raw := file.read(size or MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+            raise InputError("input.file-too-large", source=path, limit=MAX_FILE_BYTES >> 20)
+        return raw
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), str(path)).removeprefix("\ufeff")
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -19,6 +19,10 @@ from yishi.core.text import read_text, storable
 
 MAX_TEXT = 200_000
 MAX_LABEL = 200
+FIELDS = {"id", "sender", "time", "text"}
+
+_OPENING = re.compile(r"[\s\ufeff]*+([^\r\n]*)")
+_PLATFORM_FIELDS = {"message_id", "ts", "event", "data", "items", "messages", "chats"}
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,17 @@ class Line:
         return spelling in ("true", "1")
 
 
+def is_native(text: str) -> bool:
+    """Whether the first line is one of our messages, or an attempt at one, rather than some platform's JSON."""
+    opening = _OPENING.match(text)
+    try:
+        first = json.loads(opening[1] if opening else "", strict=False)
+    except (ValueError, RecursionError):
+        return False
+    fields = set(first) if isinstance(first, dict) else set()
+    return fields >= FIELDS or bool(fields & FIELDS and not fields & _PLATFORM_FIELDS)
+
+
 def json_lines(text: str, source: str) -> Iterator[Line]:
     # Not splitlines(): U+2028 and its kin may stand inside a JSON string.
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), start=1):
@@ -100,8 +115,11 @@ def given_lines(objects: Iterable[object]) -> Iterator[Line]:
 
 
 def read_chats(path: Path, zone: tzinfo) -> dict[str, list[Message]]:
+    return chats_of(list(json_lines(read_text(path), str(path))), path, zone)
+
+
+def chats_of(lines: list[Line], path: Path, zone: tzinfo) -> dict[str, list[Message]]:
     """The file's messages by chat name, each chat's in order."""
-    lines = list(json_lines(read_text(path), str(path)))
     if not lines:
         raise InputError("input.empty-file", source=path)
     names = [(line.optional("chat") or "").strip() for line in lines]

@@ -34,6 +34,8 @@ class Meeting:
     said: tuple[Spoken, ...]
     began: datetime | None = None
     written: bool = False  # a document such as minutes, with its headings and list marks kept in the text
+    assumed: bool = False  # the day of `began` is not from the content, so nothing lasting may be keyed on it
+    warnings: tuple[str, ...] = ()  # that the day is only a guess
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,78 @@
+"""A Word document as Markdown-like text: one string for each paragraph and each table row."""
+
+import io
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element, ParseError
+
+from yishi.core.errors import InputError
+from yishi.transcripts.archive import Bundle
+from yishi.transcripts.limits import MAX_DEPTH, too_deep
+
+BODY = "word/document.xml"
+_STYLES = "word/styles.xml"
+_SIGNS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Properties, tracked removals, and the copy of a text box that is kept for old readers.
+_UNSEEN = {"pPr", "del", "moveFrom", "Fallback"}
+
+
+def paragraphs(bundle: Bundle) -> list[str]:
+    parts = {name: _tree(raw, bundle) for name, raw in bundle.read({BODY, _STYLES} & bundle.sizes.keys())}
+    # A style's id is localized; its name is not.
+    styles = parts[_STYLES].iter("style") if _STYLES in parts else ()
+    names = {style.get("styleId", ""): _value(style, "name") for style in styles}
+    return list(_blocks(parts[BODY], names))
+
+
+def _tree(raw: bytes, bundle: Bundle) -> Element:
+    """Without namespaces, which differ between Word's two dialects."""
+    from defusedxml.ElementTree import iterparse
+
+    depth, element = 0, Element("")
+    try:
+        for event, element in iterparse(io.BytesIO(raw), ("start", "end"), forbid_dtd=True):
+            depth += 1 if event == "start" else -1
+            if depth > MAX_DEPTH:
+                raise too_deep(bundle.path)
+            if event == "end":
+                element.tag = element.tag.rpartition("}")[2]
+                element.attrib = {name.rpartition("}")[2]: value for name, value in element.attrib.items()}
+    except (ParseError, ValueError, LookupError):
+        raise InputError("files.damaged", source=bundle.path, kind="docx") from None
+    return element
+
+
+def _blocks(parent: Element, styles: dict[str, str]) -> Iterator[str]:
+    for child in parent:
+        if child.tag == "p":
+            words = _words(child).rstrip("\n")
+            yield _mark(child, styles) + words if words.strip() else ""
+        elif child.tag == "tr":
+            cells = [" ".join(_words(cell).split()).replace("|", "\\|") for cell in child.iterfind("tc")]
+            yield f"| {' | '.join(cells)} |" if any(cells) else ""
+        elif child.tag not in _UNSEEN:
+            yield from _blocks(child, styles)
+
+
+def _words(element: Element) -> str:
+    if element.tag == "t":
+        return element.text or ""
+    if element.tag in _UNSEEN:
+        return ""
+    return _SIGNS.get(element.tag) or "".join(map(_words, element)) + "\n" * (element.tag == "p")
+
+
+def _mark(paragraph: Element, styles: dict[str, str]) -> str:
+    style = _value(paragraph, "pPr/pStyle")
+    name = (styles.get(style) or style).lower()
+    if heading := re.fullmatch(r"heading ?([1-9])|title", name):
+        return "#" * min(int(heading[1] or 1), 6) + " "
+    if _value(paragraph, "pPr/numPr/numId") not in ("", "0") or re.match("list ?(bullet|number)", name):
+        level = _value(paragraph, "pPr/numPr/ilvl")
+        return "  " * (int(level) if re.fullmatch("[0-9]", level) else 0) + "- "
+    return "> " if name.endswith("quote") else ""
+
+
+def _value(element: Element, path: str) -> str:
+    found = element.find(path)
+    return "" if found is None else found.get("val", "")

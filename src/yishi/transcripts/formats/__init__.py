@@ -1,0 +1,1 @@
+"""One module a format: `fits` tells it by content, and `read` gives its entries."""

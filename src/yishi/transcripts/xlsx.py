@@ -1,0 +1,47 @@
+"""An Excel workbook as rows of text."""
+
+import io
+import warnings
+import zipfile
+from datetime import date, datetime, time, timedelta
+
+from yishi.core.errors import InputError
+from yishi.transcripts.archive import Bundle
+from yishi.transcripts.document import Row
+from yishi.transcripts.limits import MAX_COLUMNS, MAX_ROWS
+
+WORKBOOK = "xl/workbook.xml"
+
+
+def sheets(bundle: Bundle) -> list[list[Row]]:
+    import openpyxl
+
+    # openpyxl unpacks without limits, so it gets a copy made of parts that have passed them.
+    checked = io.BytesIO()
+    with zipfile.ZipFile(checked, "w") as copy:
+        for name, raw in bundle.read(name for name in bundle.sizes if name.endswith((".xml", ".rels"))):
+            copy.writestr(name, raw)
+    found, count = list[list[Row]](), 0
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            for sheet in openpyxl.load_workbook(checked, read_only=True, data_only=True, keep_links=False).worksheets:
+                sheet.reset_dimensions()  # some exporters state them wrongly
+                found.append([])
+                for number, cells in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
+                    if (count := count + 1) > MAX_ROWS:
+                        raise InputError("files.too-many-rows", source=bundle.path, limit=MAX_ROWS)
+                    if any(cells):
+                        found[-1].append((number, ["" if cell is None else _text(cell) for cell in cells]))
+    except InputError:
+        raise
+    except Exception:  # openpyxl has no error type of its own for a malformed part
+        raise InputError("files.damaged", source=bundle.path, kind="xlsx") from None
+    return found
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, datetime):
+        return (cell + timedelta(milliseconds=500)).isoformat(" ", "seconds")  # stored as a fraction of a day
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).replace("_x000D_", "")
