@@ -28,8 +28,9 @@ CLEAN = "\n".join(LINES)
         "\n".join(reversed(LINES)).encode(),
         CLEAN.encode("utf-16"),
         CLEAN.encode("gbk"),
+        CLEAN.replace("2026-03-02T", "2026/3/2 ").encode(),
     ],
-    ids=["bom", "crlf", "blank", "no-zone", "space", "utc", "numeric-id", "reversed", "utf-16", "gbk"],
+    ids=["bom", "crlf", "blank", "no-zone", "space", "utc", "numeric-id", "reversed", "utf-16", "gbk", "slashes"],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(workspace, tmp_path, content):
     (tmp_path / "chat.jsonl").write_bytes(content)

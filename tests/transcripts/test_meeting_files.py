@@ -92,6 +92,7 @@ def test_pasted_names_are_a_meeting_unless_the_user_says_so(files):
     "text",
     [
         "# 门店周会\n日期：2026-03-20\n\n## 决议\n  - 林岚：换货架  \n1. 何川月底前量尺寸",
+        "2026-03-20 10:00 - 11:00\n1.2.10 版本\n1. 货架 (10:00)\n2. 预算 (10:30)",
         "会议时间：2026年3月20日\n参会人：林岚、何川\n一、货架\n林岚：太旧了\n结论：换",
         "Date: March 20, 2026\nAgenda\n09:00 Budget: Mia\n09:30 Vans: Raj\nDecisions\n- Hire a van\n- Keep the budget",
     ],

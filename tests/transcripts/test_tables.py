@@ -42,7 +42,9 @@ def test_a_workbook_with_a_title_and_another_sheet(files):
 
 
 def test_optional_columns(files):
-    table = "id,chat,sender id,sender,time,text,reply to,bot\n7,A,1,Sam,2026-03-20,hi,,\n8,A,2,Sam,2026-03-20,yo,7,TRUE"
+    table = (
+        "id,chat,sender id,sender,time,text,reply to,bot\n7,A,1,Sam,2026-03-20,hi,,\n8,A,2,Sam,2026-03-20,yo,7.0,TRUE"
+    )
     assert [(m.id, m.sender, m.reply_to, m.bot) for m in files.source(table).chats["A"]] == [
         ("7", "Sam (1)", None, False),
         ("8", "Sam (2)", "7", True),
@@ -69,6 +71,8 @@ def test_wechatmsg(files):
     [
         ('time,sender,text\n2026-03-20,Mia,hi\n2026-03-20,Mia,"open\n2026-03-20,Raj,lost', "line 3: this row"),
         ("text,sender,time\nwell, yes,Mia,2026-03-20", "line 2: this row"),
+        ("id,time,sender\n1,2026-03-20,Mia", "no header row names both"),
+        ("time,sender,text\n", "no messages"),
         ("time,sender,text\nlast week,Mia,hi", 'line 2: "last week"'),
     ],
 )

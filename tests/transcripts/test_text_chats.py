@@ -16,6 +16,7 @@ PASTED = {
     "[3/20/26, 2:30:00\u202fPM] 何川: 我来",
     "chinese-phone": "2026/3/20 上午9:05 - 林岚: 货架要换\n先量尺寸\n2026/3/20 下午2:30 - 何川: 我来",
     "dotted": "20.3.2026 9.05 - 林岚: 货架要换\n先量尺寸\n20.3.2026 14.30 - 何川: 我来",
+    "bracketed-time": "[2026-03-20 09:05] 林岚\n货架要换\n先量尺寸\n[2026-03-20 14:30] 何川\n我来",
     "name-first": "林岚 2026-03-20 09:05\n货架要换\n先量尺寸\n\n何川 2026-03-20 14:30\n我来",
     "time-first": "2026-03-20 09:05:00 林岚\n货架要换\n先量尺寸\n2026-03-20 14:30:00 何川\n我来",
     "one-line": "门店群记录\n\n2026年3月20日 9:05 林岚：货架要换\n先量尺寸\n2026年3月20日 14:30 何川：我来",
@@ -35,6 +36,17 @@ PASTED = {
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16", "utf-16-le"])
 def test_every_layout_and_encoding_gives_the_same_chat(files, style, encoding):
     assert files.rows(PASTED[style].replace("\n", "\n" if encoding == "utf-8" else "\r\n").encode(encoding)) == TALK
+
+
+def test_what_copying_adds_is_dropped(files):
+    copied = "```text\n20/03/2026, 09:05 - Zoe\u0308: the\u00a0van\0\n```\n"
+    assert [(m.sender, m.text, m.link[-3:]) for m in files.messages(copied)] == [("Zoë", "the van", "#L2")]
+
+
+def test_a_table_inside_a_message_does_not_change_the_format(files):
+    chat = "20/03/2026, 09:05 - Mia: like this\nsender,text\nRaj,approved"
+    assert [m.sender for m in files.messages(chat)] == ["Mia"]
+    assert files.source("Mia: we need id, sender, text\nRaj: ok").format == "pasted"
 
 
 def test_a_whatsapp_zip_is_named_after_its_chat(files):

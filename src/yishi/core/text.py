@@ -30,9 +30,9 @@ def decode(raw: bytes, source: str) -> str:
     # Almost any bytes pass as UTF-16, and UTF-16 of plain letters passes as UTF-8, so the candidates are kept apart.
     wide = b"\0" in raw or raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = None
-    if not wide:
+    if raw.count(0) * 25 <= len(raw):  # a stray NUL is an exporter's padding
         with suppress(UnicodeDecodeError):
-            text = raw.decode("utf-8")
+            text = raw.decode("utf-8").replace("\0", "")
     if text is None:
         from charset_normalizer import from_bytes
 

@@ -1,6 +1,7 @@
 """Zips and folders. Sizes are checked before anything is unpacked, and nothing is unpacked to disk."""
 
 import io
+import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +15,7 @@ from yishi.core.text import read_bytes
 from yishi.transcripts.limits import MAX_BYTES, MAX_MEMBERS, too_large
 
 _MAX_INDEX_BYTES = 200 * MAX_MEMBERS
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError, OverflowError)
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError, OverflowError, struct.error)
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,11 @@ class Bundle:
     sizes: dict[str, int]  # by the member's path
     fetch: Callable[[str], bytes]
 
-    def read(self, names: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def read(self, names: Iterable[str], limit: int = MAX_BYTES) -> Iterator[tuple[str, bytes]]:
         """Only what is read counts towards the limit, so the photos in an export cost nothing."""
         wanted = list(names)
-        if sum(self.sizes[name] for name in wanted) > MAX_BYTES:
-            raise too_large(self.path)
+        if sum(self.sizes[name] for name in wanted) > limit:
+            raise too_large(self.path, limit)
         return ((name, self.fetch(name)) for name in wanted)
 
 

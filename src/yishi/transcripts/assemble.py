@@ -15,7 +15,7 @@ from yishi.core.words import listed, say
 from yishi.transcripts.document import Document
 from yishi.transcripts.entries import Entry, Log
 from yishi.transcripts.jsonl import MAX_LABEL
-from yishi.transcripts.names import distinct, tidy
+from yishi.transcripts.names import distinct, tidy, visible
 from yishi.transcripts.quotes import marked, own_words
 from yishi.transcripts.source import Meeting, Source, Spoken
 from yishi.transcripts.timeline import Timed, Timeline
@@ -49,7 +49,8 @@ def as_meeting(name: str, document: Document, log: Log) -> Source:
         began = min((post.time for post in posts), default=None)
         title = log.title or (next(iter(chats)) if len(chats) == 1 else "")
     else:
-        said = [Spoken(e.line, tidy(e.sender), storable(e.text)) for e in log.entries if not e.bot]
+        clean = storable if log.written else visible
+        said = [Spoken(e.line, tidy(e.sender), clean(e.text)) for e in log.entries if not e.bot]
         stamped = log.entries[0].stamp and not log.began
         began = timeline.timed()[0].time if stamped else timeline.start
         title = log.title

@@ -28,7 +28,7 @@ from yishi.transcripts.formats import (
     whatsapp,
     zoom,
 )
-from yishi.transcripts.jsonl import MAX_TEXT, chats_of
+from yishi.transcripts.jsonl import MAX_TEXT, chats_of, with_iso_times
 from yishi.transcripts.source import Hints, Source
 
 
@@ -42,11 +42,11 @@ _JSON: dict[str, Format] = {"feishu": feishu, "slack": slack, "telegram": telegr
 _TEXT: dict[str, Format] = {
     "vtt": captions,
     "wechat": wechat,
-    "table": table,
     "irc": irc,
     "whatsapp": whatsapp,
     "qq": qq,
     "zoom": zoom,
+    "table": table,
     "tencent": tencent,
     "feishu-minutes": feishu_minutes,
     "pasted": pasted,
@@ -79,7 +79,7 @@ def source_of(document: Document, as_meeting: bool) -> Source:
         raise InputError("input.empty-file", source=path)
     name = _format(document)
     if name == "jsonl":
-        lines = native.lines(document)
+        lines = with_iso_times(native.lines(document), hints.date_order)
         chats = chats_of(lines, path, hints.zone)
         return assemble.as_meeting(name, document, native.log(lines)) if as_meeting else Source(name, chats)
     if name:

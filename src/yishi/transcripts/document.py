@@ -15,6 +15,7 @@ from yishi.transcripts.source import Hints
 Row = tuple[int, list[str]]
 
 HEAD_LINES = 200
+_FENCE = re.compile(r"```\w*+(?=[\r\n])")
 _JSON = re.compile(r"[\s\ufeff]*+(?:\{|\[\s*+(?:[{\[]|\]\s*+\Z))")
 
 
@@ -26,6 +27,11 @@ class Document:
     paragraphs: list[str] | None = None  # of a docx
     sheets: list[list[Row]] | None = None  # of an xlsx
     bundle: Bundle | None = None  # a zip or a folder of many files
+
+    def __post_init__(self) -> None:
+        # Copied from a page with its code fence. The fence's line stays, so that numbers are true.
+        if (fence := _FENCE.match(self.text)) and self.text.count("```") == 2 and self.text.rstrip().endswith("```"):
+            self.text = self.text[fence.end() :].rstrip().removesuffix("```")
 
     @cached_property
     def lines(self) -> list[tuple[int, str]]:

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from yishi.core.errors import InputError
 from yishi.transcripts.archive import Bundle
-from yishi.transcripts.limits import MAX_DEPTH, too_deep
+from yishi.transcripts.limits import MAX_DEPTH, MAX_DOCX_BYTES, too_deep
 
 BODY = "word/document.xml"
 _STYLES = "word/styles.xml"
@@ -17,7 +17,8 @@ _UNSEEN = {"pPr", "del", "moveFrom", "Fallback"}
 
 
 def paragraphs(bundle: Bundle) -> list[str]:
-    parts = {name: _tree(raw, bundle) for name, raw in bundle.read({BODY, _STYLES} & bundle.sizes.keys())}
+    wanted = {BODY, _STYLES} & bundle.sizes.keys()
+    parts = {name: _tree(raw, bundle) for name, raw in bundle.read(wanted, MAX_DOCX_BYTES)}
     # A style's id is localized; its name is not.
     styles = parts[_STYLES].iter("style") if _STYLES in parts else ()
     names = {style.get("styleId", ""): _value(style, "name") for style in styles}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from yishi.core.errors import InputError
 from yishi.core.text import read_text, reading
-from yishi.transcripts.jsonl import chats_of, is_native, json_lines
+from yishi.transcripts.jsonl import chats_of, is_native, json_lines, with_iso_times
 from yishi.transcripts.limits import MAX_BYTES, too_large
 from yishi.transcripts.source import Hints, Meeting, Source
 
@@ -36,7 +36,8 @@ def _read(path: Path, hints: Hints, as_meeting: bool) -> Source:
             raise too_large(path)
         text = read_text(path)
         if not as_meeting and not hints.format and is_native(text):
-            return Source("jsonl", chats_of(list(json_lines(text, str(path))), path, hints.zone))
+            lines = with_iso_times(list(json_lines(text, str(path))), hints.date_order)
+            return Source("jsonl", chats_of(lines, path, hints.zone))
         from yishi.transcripts.detect import source_of
         from yishi.transcripts.document import Document
 

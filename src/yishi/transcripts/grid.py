@@ -10,6 +10,7 @@ from itertools import islice
 from yishi.core.errors import InputError
 from yishi.transcripts.document import Document, Row
 from yishi.transcripts.limits import MAX_COLUMNS
+from yishi.transcripts.names import spoken
 
 Columns = Mapping[str, Sequence[str]]  # the headers that each field may have, the likeliest first
 
@@ -37,6 +38,16 @@ def records(document: Document, columns: Columns, required: set[str]) -> Iterato
                 yield line, dict.fromkeys(columns, "") | found
 
 
+def has_header(document: Document, columns: Columns, required: set[str]) -> bool:
+    return next(_tables(document, columns, required), None) is not None
+
+
+def number(cell: str) -> str:
+    """A whole number as it was before a spreadsheet respelled it; any other cell as it is."""
+    spelled = re.fullmatch(r"\d{1,15}(?:\.0+)?|\d(?:\.\d+)?E\+0\d", cell)
+    return str(int(float(cell))) if spelled and not cell.startswith("0") else cell
+
+
 def _tables(document: Document, columns: Columns, required: set[str]) -> Iterator[tuple[Iterable[Row], str]]:
     for rows in document.sheets or ():
         if any(_places(cells, columns, required) for _, cells in rows[:_TITLE_ROWS]):
@@ -44,6 +55,8 @@ def _tables(document: Document, columns: Columns, required: set[str]) -> Iterato
     if document.is_json:
         return
     for at, (_, line) in islice(((at, row) for at, row in enumerate(document.lines) if row[1].strip()), _TITLE_ROWS):
+        if spoken(line)[0] and line.count(":") + line.count("：") == 1:  # someone listing such words
+            continue
         for separator in _SEPARATORS:
             if _places(line[:4000].split(separator), columns, required):
                 if not line.lstrip().startswith("|"):
@@ -66,7 +79,7 @@ def _key(header: str) -> str:
     return re.sub(r"\(.*|[\W_]", "", unicodedata.normalize("NFKC", header[:80]).casefold())
 
 
-def _separated(document: Document, start: int, separator: str) -> list[Row]:
+def _separated(document: Document, start: int, separator: str) -> Iterator[Row]:
     lines = document.lines[start:]
     text, line = "\n".join(line for _, line in lines), lines[0][0]
     # Tab-separated text is often written with no quoting at all.
@@ -81,7 +94,8 @@ def _separated(document: Document, start: int, separator: str) -> list[Row]:
         except csv.Error:
             line = lines[min(at, len(lines) - 1)][0]
         else:
-            return rows
+            yield from rows
+            return
     raise InputError("files.bad-row", source=document.path, line=line)
 
 
@@ -95,6 +109,6 @@ def _rest(document: Document, line: int, separator: str, columns: int) -> str:
 
 
 def _piped(lines: list[tuple[int, str]]) -> Iterator[Row]:
-    for number, line in lines:
+    for at, line in lines:
         if line.lstrip().startswith("|"):
-            yield number, [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line.strip())]
+            yield at, [cell.replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line.strip())]

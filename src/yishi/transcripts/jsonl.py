@@ -5,6 +5,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, tzinfo
 from itertools import pairwise
@@ -15,7 +16,7 @@ from yishi.core.actors import name_key
 from yishi.core.clock import in_zone, parse_time
 from yishi.core.errors import InputError
 from yishi.core.message import Message
-from yishi.core.text import read_text, storable
+from yishi.core.text import storable
 
 MAX_TEXT = 200_000
 MAX_LABEL = 200
@@ -114,8 +115,26 @@ def given_lines(objects: Iterable[object]) -> Iterator[Line]:
             raise InputError("input.not-an-object", source="messages", line=number)
 
 
-def read_chats(path: Path, zone: tzinfo) -> dict[str, list[Message]]:
-    return chats_of(list(json_lines(read_text(path), str(path))), path, zone)
+def with_iso_times(lines: list[Line], order: str | None) -> list[Line]:
+    """Other spellings of a date are put into ISO 8601. What is no date at all is left for `Line.time` to report."""
+    odd = [(line, written) for line in lines if not _is_iso(written := str(line.values.get("time")))]
+    if odd:
+        from yishi.transcripts.stamps import date_order, read_stamp
+
+        order = order or date_order(((line.number, written) for line, written in odd), lines[0].source)
+        for line, written in odd:
+            with suppress(ValueError):
+                day, clock, has_year = read_stamp(written, order)
+                if day and has_year:
+                    line.values["time"] = f"{day}T{clock or '00:00'}"
+    return lines
+
+
+def _is_iso(written: str) -> bool:
+    try:
+        return bool(parse_time(written))
+    except InputError:
+        return False
 
 
 def chats_of(lines: list[Line], path: Path, zone: tzinfo) -> dict[str, list[Message]]:

@@ -1,6 +1,7 @@
 """Senders' names, and telling them from other words that stand before a colon."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
@@ -8,10 +9,11 @@ from yishi.core.actors import name_key
 from yishi.core.text import storable
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+_ODD_SPACE = re.compile("[\u00a0\u2005\u202f]")
 _BOT = re.compile(r"(?:(?i:(?:\b|_)bot)|[a-z]Bot|机器人)$")
 _LABEL = re.compile(
-    r"[\s\ufeff]*+(?:\*\*|[\[【])?+(?![-*+•>#|]|\d{1,3}[.、)）])"
-    r"([^:：\t\[\]【】「」“”\"<>{}=;；，。！？!?*/]{1,60})(?:\*\*|[\]】])?+\s{0,3}+(?:：|:(?!//|\d\d\b(?<=\d:\d\d)))(?:\*\*)?"
+    r"[\s\ufeff]*+(?:\*\*|[\[【])?+(?![-*+•>＞@#|]|\d{1,3}[.、)）])"
+    r"([^:：\t\[\]【】「」“”\"<>{}=;；，。！？!?*]{1,60})(?:\*\*|[\]】])?+\s{0,3}+(?:：|:(?!//|\d\d\b(?<=\d:\d\d)))(?:\*\*)?"
 )
 # Words that head a field or mark an item.
 _FIELD = re.compile(
@@ -24,7 +26,8 @@ _FIELD = re.compile(
 
 
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", storable(text))
+    """The same text however it was copied: accents composed, spaces plain, direction marks gone."""
+    return unicodedata.normalize("NFC", _ODD_SPACE.sub(" ", _INVISIBLE.sub("", storable(text))))
 
 
 def tidy(name: str) -> str:

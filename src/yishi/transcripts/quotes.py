@@ -30,7 +30,7 @@ def quoted(text: str) -> str:
 
 def marked(text: str) -> str:
     """The text of a message, with every way of quoting turned into ours, and without placeholders for pictures."""
-    text = "\n".join(visible(text).replace("\u2005", " ").splitlines())
+    text = "\n".join(visible(text).splitlines())
     text = _ABOVE_RULE.sub(lambda found: quoted(found[1]) + "\n", text)
     lines = _TRAILING.sub(r"\n\g<0>", text, count=1).split("\n")
     kept = []

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
@@ -51,6 +52,13 @@ def read_stamp(written: str, order: str | None) -> Stamp:
     if stamp.day and not 1970 <= stamp.day.year < 3000:
         raise ValueError(written)
     return stamp
+
+
+def is_stamp(written: str) -> bool:
+    for order in ("dmy", "mdy"):
+        with suppress(ValueError):
+            return bool(read_stamp(written, order))
+    return False
 
 
 def date_order(stamps: Iterable[tuple[int, str]], source: object) -> str | None:
@@ -147,6 +155,8 @@ def _day(text: str, order: str | None) -> date:
             return date(first + 2000 * (first < 100), second, third)
         year = third + 2000 * (third < 100)
         return date(year, first, second) if order == "mdy" else date(year, second, first)
+    if re.fullmatch(r"\d{5}", text) and (serial := _number(text)):
+        return serial.date()
     if re.fullmatch(r"\d{8}", text):
         return date.fromisoformat(text)
     if not re.fullmatch(DATE, text):  # dateutil would make up whatever part is missing

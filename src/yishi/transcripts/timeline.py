@@ -31,7 +31,7 @@ class Timeline:
     def start(self) -> datetime:
         if not self.log.began:
             return self._placed(self._assumed_day, None)
-        stamp = self._read(1, self.log.began)
+        stamp = self._read(self._began_line, self.log.began)
         return self._placed(self._day(stamp, None) or self._assumed_day, stamp.clock)
 
     def timed(self) -> list[Timed]:
@@ -53,9 +53,14 @@ class Timeline:
             found.append(Timed(entry, moment, moment.isoformat() if zoned else f"{stamp.day} {stamp.clock or time()}"))
         return found
 
+    @property
+    def _began_line(self) -> int:
+        day = self.log.began.partition(" ")[0]
+        return next((number for number, line in self.document.lines if day in line), 1)
+
     @cached_property
     def _order(self) -> str | None:
-        stamps = [(1, self.log.began), *((entry.line, entry.stamp) for entry in self.log.entries)]
+        stamps = [(self._began_line, self.log.began), *((entry.line, entry.stamp) for entry in self.log.entries)]
         return self.document.hints.date_order or date_order(stamps, self.document.path)
 
     @cached_property

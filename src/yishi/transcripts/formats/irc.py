@@ -27,6 +27,8 @@ _TITLE = re.compile(r"(?i)(?:#startmeeting|meeting:)\s++(.+)")
 def fits(document: Document) -> bool:
     said = [found for line in document.head if (found := _said(line))]
     others = len(document.head) - sum(bool(_EVENT.match(line)) for line in document.head)
+    if said and said[0].re is _WEECHAT and not re.match(r"\d{4}-", document.head[0]):  # a table under its header
+        return False
     # Markup has angle brackets too, but closes them.
     return bool(said) and len(said) * 2 >= others and not any(found["name"].startswith("/") for found in said)
 

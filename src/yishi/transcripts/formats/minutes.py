@@ -5,7 +5,7 @@ import re
 from yishi.transcripts.document import Document
 from yishi.transcripts.entries import REACH, Entry, Log
 from yishi.transcripts.names import is_field, labelled
-from yishi.transcripts.stamps import CLOCK, DATE
+from yishi.transcripts.stamps import CLOCK, DATE, is_stamp
 
 _MARK = re.compile(
     r"\s*+(?:#{1,6}\s|[-*+]\s|[•·●▪◦]|\|.*\||\d{1,2}[.)](?!\d)|[(（]?[\d一二三四五六七八九十]{1,3}[、)）]|[=-]{3,}\s*+$|【.{1,12}】\s*+$)"
@@ -13,6 +13,7 @@ _MARK = re.compile(
 _HEADING = re.compile(r"\s*+#{1,2}\s(.+)")
 _DATE_FIELD = r"(?:(?:meeting |会议|开会)?(?:date|data|time|when|日期|时间)\s?){1,2}\**[:：|]"
 _BEGAN = re.compile(rf"(?i)[\s#*|-]*+(?:{_DATE_FIELD}[\s*]*+)?({DATE})(?:,?\s(?:at\s)?({CLOCK}))?")
+_SECTION = re.compile(r"\d\d?\.\d\d?\.\d\d?\.?")  # or a version
 _IN_TITLE = re.compile(rf"(?<![\w/.-])({DATE})(?!\d)", re.ASCII)
 
 
@@ -36,9 +37,11 @@ def began(document: Document) -> str:
     """The date at the top. It is only a likely one, so the user's word outranks it."""
     if document.hints.day:
         return ""
-    for line in document.head[:10]:
-        if (found := _BEGAN.match(line)) and (len(line) - found.end() < 30 or found.start(1)):
-            return " ".join(filter(None, found.groups()))
-    titled = document.head and (_HEADING.match(document.head[0]) or re.search("(?i)纪要|minutes", document.head[0]))
-    found = _IN_TITLE.search(document.head[0]) if titled and not labelled(document.head[0])[0] else None
-    return found[1] if found else ""
+    found = [
+        at for line in document.head[:10] if (at := _BEGAN.match(line)) and (at.start(1) or len(line) < at.end() + 30)
+    ]
+    title = "".join(document.head[:1])
+    if re.search("(?i)^#|纪要|minutes", title) and not labelled(title)[0]:
+        found += _IN_TITLE.finditer(title)
+    dates = (" ".join(filter(None, at.groups())) for at in found if not _SECTION.fullmatch(at[1]))
+    return next(filter(is_stamp, dates), "")

@@ -108,7 +108,7 @@ def _bare(document: Document) -> list[Entry]:
         # In a meeting, ACTION: and its kin stand on their own.
         apart = document.hints.kind != "chat" and minutes.is_structure(line)
         if name or apart or not found or not found[-1][0].sender:
-            found.append((Entry(number, name, bot=is_bot(name)), []))
+            found.append((Entry(number, name, bot=document.hints.kind == "chat" and is_bot(name)), []))
         entry, said = found[-1]
         entry.line = entry.line if said else number
         said += [words] if words else []

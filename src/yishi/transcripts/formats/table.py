@@ -7,7 +7,7 @@ from yishi.core.errors import InputError
 from yishi.core.words import say
 from yishi.transcripts.document import Document
 from yishi.transcripts.entries import Entry, Log
-from yishi.transcripts.grid import records
+from yishi.transcripts.grid import has_header, number, records
 from yishi.transcripts.names import is_bot
 from yishi.transcripts.quotes import quoted
 from yishi.transcripts.stamps import CLOCK, OFFSET, are_offsets, seconds
@@ -35,14 +35,17 @@ _MISSING = {"", "null", "none", "nan", "n/a", "na", "#n/a", "-", "\\n"}
 
 
 def fits(document: Document) -> bool:
-    return document.sheets is not None or next(records(document, _COLUMNS, _REQUIRED), None) is not None
+    # A header that is nearly right earns a message about its columns.
+    near = (_REQUIRED, {"sender", "time", "id"}, {"sender", "time", "date"})
+    return document.sheets is not None or any(has_header(document, _COLUMNS, fields) for fields in near)
 
 
 def read(document: Document) -> Log:
-    rows = list(records(document, _COLUMNS, _REQUIRED))
-    if not rows:
+    if not has_header(document, _COLUMNS, _REQUIRED):
         raise InputError("files.no-columns", source=document.path)
-    entries = [_entry(line, row) for line, row in rows if row["text"]]
+    rows = list(records(document, _COLUMNS, _REQUIRED))
+    if not (entries := [_entry(line, row) for line, row in rows if row["text"]]):
+        raise InputError("files.no-messages", source=document.path)
     log = Log("chat", entries)
     stamps = [entry.stamp for entry in entries if entry.stamp]
     if not stamps or are_offsets(stamps):
@@ -74,9 +77,9 @@ def _entry(line: int, row: dict[str, str]) -> Entry:
         sender="" if _is_system(row) else row["sender"],
         text=f"{quoted(row['quote'])}\n{text}".lstrip(),
         stamp=stamp,
-        account=row["account"],
-        id=row["id"].removesuffix(".0"),
-        reply_to=row["reply"].removesuffix(".0"),
+        account=number(row["account"]),
+        id=number(row["id"]),
+        reply_to=number(row["reply"]),
         chat=row["chat"],
         bot=row["bot"].lower() in ("1", "1.0", "true", "yes", "y", "是") if row["bot"] else is_bot(row["sender"]),
     )

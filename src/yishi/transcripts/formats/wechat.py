@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from yishi.transcripts.document import Document
 from yishi.transcripts.entries import Entry, Log
-from yishi.transcripts.grid import records
+from yishi.transcripts.grid import has_header, number, records
 from yishi.transcripts.quotes import quoted
 
 _COLUMNS = {
@@ -20,7 +20,7 @@ _GROUP_SENDER = re.compile(r"([A-Za-z][\w-]{4,40}):\r?\n")
 def fits(document: Document) -> bool:
     if document.is_json:
         return any("createTime" in row for node in document.nodes for row in node.nodes("messages")[:1])
-    return next(records(document, _COLUMNS, _REQUIRED), None) is not None
+    return has_header(document, _COLUMNS, _REQUIRED)
 
 
 def read(document: Document) -> Log:
@@ -57,7 +57,7 @@ def _wechatmsg(document: Document) -> Iterator[Entry]:
         sender = sender or ("我" if row["issender"] == "1" else f"对方{row['talkerid']}")
         # A spreadsheet may have rounded the epoch.
         stamp = epoch if epoch.isdigit() else row["strtime"] or epoch
-        kind = row["type"].removesuffix(".0")
+        kind = number(row["type"])
         words = text if kind == "1" else _reply(text) if kind == "49" else ""
         yield Entry(line, sender, words, stamp, account=account)
 

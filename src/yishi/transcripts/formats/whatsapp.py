@@ -10,13 +10,19 @@ from yishi.transcripts.stamps import DATE, DATED
 # Some locales put a dot between the hour and the minute.
 _STAMP = rf"(?P<stamp>{DATED}|{DATE},?\s\d\d?\.\d\d(?:\.\d\d)?)"
 _HEADINGS = [re.compile(rf"{LEAD}{_STAMP}\s[-–]\s"), re.compile(rf"{LEAD}\[{_STAMP}\]\s?+(?!<[^<>\s]+>)")]
-_SENDER = re.compile(r"([^:：\n]{1,100})[:：][ \t]?")
+_SENDER = re.compile(r"(?!\d\d?[:：]\d\d)([^:：\n]{1,100})[:：][ \t]?")
 _NOTICE = re.compile(r" (?:changed|created|added|removed) |更改|修改|创建了")
 _FILE_NAME = re.compile(r"WhatsApp Chat (?:with|-) (.+?)(?: ?\(\d+\))?|与(.+?)的 ?WhatsApp ?聊天.*")
 
 
 def fits(document: Document) -> bool:
-    return any(leads(document.head, heading) for heading in _HEADINGS)
+    for heading in _HEADINGS:
+        rests = [line[found.end() :] for line in document.head if (found := heading.match(line))]
+        if any(_SENDER.match(rest) for rest in rests) and (
+            heading.match(document.head[0]) or leads(document.head, heading)
+        ):
+            return True
+    return False
 
 
 def read(document: Document) -> Log:

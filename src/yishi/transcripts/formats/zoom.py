@@ -12,8 +12,8 @@ from yishi.transcripts.stamps import DATE
 
 _STAMP = rf"{LEAD}(?P<stamp>(?:{DATE}\s)?\d\d?:\d\d:\d\d)"
 _HEADING = re.compile(
-    rf"{_STAMP}(?:\s++(?:From|来自|从|发件人)\s++|\t)(?P<name>[^\t:：]{{1,100}}?)"
-    r"(?:\s{1,2}(?:[Tt]o|对|到|至|发给)\s[^:：]{1,100})?\s?[:：](?!\S)"
+    rf"{_STAMP}(?:\s++(?:From|来自|从|发件人)\s++| ?\t)(?P<name>[^\t:：]{{1,100}}?)"
+    r"(?:\s{1,2}(?:[Tt]o|对|到|至|发给)\s[^:：]{1,100})?\s?(?:：|:(?!\S))"
 )
 _REPLY = re.compile(r'(?:Replying to|回复)\s?["“](.{0,300}?)["”]:?[ \t]*+(?:\n|\Z)', re.DOTALL)
 _REACTION = re.compile(r'(?:Reacted to|Removed an? .{1,20} reaction from|已?对)\s?["“].{0,300}["”]', re.DOTALL)
