@@ -18,6 +18,7 @@ WORK_EN = (
 WORK_ZH = (
     "负责|牵头|跟进|完成|整理|准备|提交|输出|联系|对接|确认|安排|更新|修|补|写|改|发|出|做|查|测|约|订|盯|排|把|给|交|提供|统计"
     "|梳理|调研|评估|组织|通知|处理|协调|推进|落实|采购|部署|上线|申请|起草|核对|收集|搞定|优化|制定|汇总|搭"
+    "|沟通|找|催|填|跟|和"
 )
 WORK = cue(WORK_ZH, WORK_EN)
 
@@ -29,7 +30,12 @@ DECIDED = cue(
     "|(?:it was|it's|it is|that's|the (?:team|group|committee|board)(?: has)?) (?:decided|agreed|settled|resolved)"
     "(?: to| that| then)?|(?:the|our) (?:final )?decision is(?: to| that)?|^(?:decided|agreed)(?= ?[,:-])|was approved",
 )
-CHOSEN = cue("(?!)", "(?:let's|we(?:'ll| will|'re| are)(?: gonna| going to)?) (?:go(?:ing)? (?:with|for)|stick with)")
+CHOSEN = cue(
+    "不再(?:讨论|比价|考虑)",
+    "(?:let's|we(?:'ll| will|'re| are)(?: gonna| going to)?)"
+    " (?:go(?:ing)? (?:with|for)|stick with"
+    "|(?:use|keep|adopt|drop|switch to|launch|postpone|cancel)(?! going| it| that))",
+)
 ENDORSED = re.compile(
     r"(?:(?:好的?|行|可以|那|ok(?:ay)?|yes|good|great|fine)\W*)*"
     r"(?:我?同意|批准了?|通过|就按[你这他她]\w{0,4}|agreed|approved|let's do (?:it|that))\W*",
@@ -42,7 +48,8 @@ PROPOSED = cue(
 )
 PROMISED = cue(
     "我(?:这边|们组|们这边)?(?:会后|回去|下来|回头)?(?:来负责|负责|来|会(?![议后上])|去)|我(?:这边)?(?:会后|回去|下来)|交给我",
-    "i(?:'ll| will|'m going to|'m gonna| am going to| can(?= take| do| own| handle))|leave (?:it|that) (?:with|to) me",
+    "i(?:'ll| will|'m going to|'m gonna| am going to| can(?= take| do| own| handle| put together| write))"
+    "|leave (?:it|that) (?:with|to) me",
 )
 ASKED = cue("请你?|麻烦你?|能不能|能否|你", "(?:can|could|would|will) you(?: please)?|please|i need you to")
 WHO_WILL = cue(
@@ -68,9 +75,9 @@ TAKEN_BACK = cue(
 HOUSEKEEPING = cue(
     "我(?:先|再)?来?(?:先|简单|给大家|跟大家)*(?:说|讲|介绍|补充|汇报|总结|回答|解释|问|同步|主持|分享|演示|记|开个头)|(?:共享|投)一?下?屏|散会|先到这"
     "|你(?:先|来|接着)+(?:说|讲|介绍|汇报)|[说讲](?:一下|说|讲|两句)",
-    "(?:my|your|the) screen|(?:take|walk|talk|run) (?:you|us) through|go (?:first|next)|hear me|be right back|(?:un)?mute"
+    "(?:my|your) screen|(?:take|walk|talk|run) (?:you|us) through|go (?:first|next)|hear me|be right back"
     "|next slide|take (?:the )?(?:notes|minutes|a break|questions)|give us an update|get (?:us )?started|move on"
-    "|get (?:back )?to (?:that|it)",
+    "|(?:un)?mute|get (?:back )?to (?:that|it)",
 )
 # A refusal, a delay, or things left as they are.
 NOTHING_TO_DO = cue(
@@ -81,7 +88,7 @@ NOTHING_TO_DO = cue(
 )
 AIM = cue(
     "(?:今天|这次|本次)[^，。]{0,8}(?:主要|讨论|目的|目标|议题|要定|过一下|聊|对一下|评审)|会议的?(?:目的|目标)",
-    "(?:purpose|goal|aim|point|objective) (?:of|for) (?:this|the|today's|our) (?:meeting|call)|(?:goal|aim) (?:for )?today"
-    "|we(?:'re| are) here to|today,? (?:we|i want|is about)|agenda (?:for )?(?:today|is)|this is (?:our|the) .{3,40} meeting"
-    "|we (?:need|have|want) to .{3,60} today",
+    "(?:purpose|goal|aim|point|objective) (?:of|for) (?:this|the|today's|our) (?:meeting|call)"
+    "|(?:goal|aim) (?:for )?today|we(?:'re| are) here to|today,? (?:we|i want|is about)|agenda (?:for )?(?:today|is)"
+    "|this is (?:our|the) .{3,40} meeting|we (?:need|have|want) to .{3,60} today",
 )

@@ -19,6 +19,7 @@ from yishi.ledger.writer import submit, would_pass
 from yishi.meetings.minutes import Item
 from yishi.meetings.people import is_placeholder
 from yishi.reading.linking import TaskIndex
+from yishi.reading.names import people_called
 from yishi.reading.wording import keywords
 from yishi.transcripts.source import Meeting
 
@@ -62,7 +63,7 @@ class _Board:
 
     def add(self, item: Item, opening: Request) -> Task | None:
         title = shorten(storable(item.title), MAX_TITLE)
-        owner = self._book.directory.named(name) if (name := _name(item.owner)) else None
+        owner = self._owner(_name(item.owner), title)
         task = self._here.same_work(title, owner) or self._clearly_elsewhere(title, owner)
         if task is None:
             task = submit(self._book, replace(opening, terms=Terms(title=title, owner=owner, due=item.due))).task
@@ -73,6 +74,13 @@ class _Board:
         if task:
             self._note(task)
         return task
+
+    def _owner(self, name: str, title: str) -> Party | None:
+        """A meeting's 小王 is the 王小川 who already has this very work."""
+        for task in (self._here.same_work(title, None), self._clearly_elsewhere(title, None)):
+            if task and task.owner and task.owner.is_person and people_called(name, [task.owner.name]):
+                return task.owner
+        return self._book.directory.named(name) if name else None
 
     def _note(self, task: Task) -> None:
         if task.chat_id in self._reachable:
@@ -115,7 +123,7 @@ def _message(meeting: Meeting, item: Item, now: datetime) -> Message:
 def _first_time(book: Book, chat: Chat, message: Message) -> inbox.Stored | None:
     """Stored as already read: it counts once, even after its task is closed, and is never taken for a command."""
     inbox.store_file(book, chat, [message])
-    waiting = inbox.unread(book, chat, None, inbox.count_unread(book, chat))
+    waiting = inbox.unread(book, [chat.id], None, inbox.count_unread(book, chat))
     stored = next((m for m in waiting if (m.link, m.text) == (message.link, message.text)), None)
     return stored if stored and inbox.take(book, [stored.id]) else None
 

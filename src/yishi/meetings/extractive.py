@@ -9,11 +9,12 @@ from yishi.meetings import overview
 from yishi.meetings.marks import mark_in
 from yishi.meetings.minutes import Item, Kind, Minutes
 from yishi.meetings.people import People
-from yishi.meetings.sentences import readable, remarks, sentences
+from yishi.meetings.sentences import is_verbatim, readable, remarks, sentences
 from yishi.meetings.spoken import Listener
 from yishi.meetings.work import merged, undated
 from yishi.meetings.written import Written, read_written
 from yishi.reading.meaning import Reader
+from yishi.reading.wording import has_content
 from yishi.transcripts.source import Meeting, Spoken
 
 Guesser = Callable[[Sequence[Spoken]], list[tuple[int, Kind]]]
@@ -49,11 +50,14 @@ def _spoken(said: Sequence[Spoken], reader: Reader, day: date, guess: Guesser) -
         heard = Listener(reader, people, day).listen(sentences(said))
         return [h.item for h in heard if h.firm or h.cued or not is_long]
     heard = Listener(None, people, day).listen(sentences(said))
-    firm = [h.item for h in heard if h.firm]
+    # In raw talk, "we decided" mostly recalls an earlier meeting, and is left to the ranking.
+    raw = is_verbatim(units)
+    firm = [h.item for h in heard if h.firm and not (raw and h.item.kind == "decision" and not mark_in(h.item.quote))]
     if sum(bool(mark_in(turn.text)) for turn in said) >= _MINUTED:
         return [item for item in firm if mark_in(item.quote) or item.due]
     cited, plain = {line for item in firm for line in item.lines}, {h.item.lines[0]: h.item for h in heard}
-    picked = {units[at].line: (units[at], kind) for at, kind in guess(units) if units[at].line not in cited}
+    picks = [(units[at], kind) for at, kind in guess(units) if has_content(units[at].text)]
+    picked = {remark.line: (remark, kind) for remark, kind in picks if remark.line not in cited}
     return firm + [plain.get(line) or _guessed(*pick, people, day) for line, pick in picked.items()]
 
 

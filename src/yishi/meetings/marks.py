@@ -11,9 +11,10 @@ from yishi.meetings.work import left_to_do, title_of, undated
 from yishi.transcripts.source import Spoken
 
 LABELS: dict[Kind, str] = {
-    "decision": r"(?:结论|决议|决定|决策|共识)(?:事项|内容)?|decisions?(?: made)?|resolved|resolutions?|agreed|conclusions?",
-    "action": r"(?:待办|行动|遗留|跟进|后续)(?:事项|项|问题|任务|工作|计划|安排|行动)|待办|下一步(?:工作|计划|行动)?|任务分[配工]|分工"
-    r"|action(?: item| point)?s?|to-?dos?|next steps?|follow-?ups?",
+    "decision": "(?:结论|决议|决定|决策|共识)(?:事项|内容)?"
+    "|decisions?(?: made)?|resolved|resolutions?|agreed|conclusions?",
+    "action": "(?:待办|行动|遗留|跟进|后续)(?:事项|项|问题|任务|工作|计划|安排|行动)|待办|下一步(?:工作|计划|行动)?"
+    "|任务分[配工]|分工|action(?: item| point)?s?|to-?dos?|next steps?|follow-?ups?",
 }
 OWNER_LABEL = r"责任人|负责人|跟进人|执行人|owners?|assignee|assigned to|responsible"
 DUE_LABEL = r"截止(?:时间|日期)?|完成(?:时间|日期)|期限|时限|due(?: date)?|deadline"
@@ -24,16 +25,17 @@ OWNER_FIELD = re.compile(
 
 _MARKED: dict[Kind, re.Pattern[str]] = {
     kind: re.compile(
-        rf"(?:(?:会议|本次|本期|最终|其他|评审|\w{{1,12}}的)?(?:{label})(?:[ -]?\d{{1,3}})? ?[:：]|[\[【](?:{label})[\]】]"
-        rf"|#(?:{label}) (?!#))\s*(.+)",
+        rf"(?:(?:会议|本次|本期|最终|其他|评审|\w{{1,12}}的)?(?:{label})(?:[ -]?\d{{1,3}})? ?[:：]"
+        rf"|[\[【](?:{label})[\]】]|#(?:{label}) (?!#))\s*(.+)",
         re.IGNORECASE | re.DOTALL,
     )
     for kind, label in LABELS.items()
 }
+_FOR = re.compile(r"action(?: item| point)? for (?=[\w ]{2,30}:)", re.IGNORECASE)
 _SIGNED = re.compile(r"(?:(?<![-—])(?:-{2,9}|—{1,4})| [-–] |[(（]) ?@?([^-—()（）,，\0]{2,30}?)[,，\0 ]*[)）]?[。.]?$")
 _HEADED = re.compile(r"[\[【]?@?([^:：\]】]{2,30}?)(?: ?[:：\]】]| [-–—] )")
 _MENTIONED = re.compile(r"(?<![\w.])@(\w[\w.-]*\w)")
-_NICK = re.compile(r"(\w+) (?:to|will) ")
+_NICK = re.compile(r"(\w+(?: \w+)??) (?:to|will) ")
 _EMPTY = re.compile(r"(?:暂?无|没有|none|n/?a|nil|tbd|待定)?\W*", re.IGNORECASE)
 
 
@@ -42,7 +44,7 @@ def mark_in(text: str) -> tuple[Kind, str] | None:
     for kind, pattern in _MARKED.items():
         if found := pattern.match(text):
             return kind, found[1]
-    return None
+    return ("action", text[found.end() :]) if (found := _FOR.match(text)) else None
 
 
 def recorded(kind: Kind, text: str, source: Spoken, people: People, day: date) -> Item | None:

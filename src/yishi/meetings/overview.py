@@ -38,9 +38,9 @@ def around(meeting: Meeting, written: Written, items: Sequence[Item]) -> Minutes
     title = (
         shorten(agenda[0] if agenda else about, 60) if about and _SAYS_NOTHING.fullmatch(meeting.name) else meeting.name
     )
-    quoted = "\n".join(item.quote for item in items)
+    quotes = [item.quote for item in items]
     echoed = {line for item in items for line in item.lines[1:]}
-    rest = [s for s in said if s is not aim and s.line not in echoed and s.text not in quoted and not _is_aside(s.text)]
+    rest = [s for s in said if s is not aim and s.line not in echoed and not _is_aside(s.text, quotes)]
     return Minutes(
         title=written.fields.get("title", title),
         objective=written.fields.get("objective", objective),
@@ -50,7 +50,10 @@ def around(meeting: Meeting, written: Written, items: Sequence[Item]) -> Minutes
     )
 
 
-def _is_aside(text: str) -> bool:
+def _is_aside(text: str, quotes: Sequence[str]) -> bool:
+    """Whether it is no point of discussion: an outcome already listed, or talk about the meeting itself."""
+    if any(text in quote or quote in text for quote in quotes):
+        return True
     return bool(LEISURE.search(text) or (len(text) < 30 and cues.HOUSEKEEPING.search(text)))
 
 

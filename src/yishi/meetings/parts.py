@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from yishi.meetings.sentences import sentences
+from yishi.meetings.sentences import remarks
 from yishi.transcripts.source import Spoken
 
 PART_BYTES = 24_000  # about 7,000 tokens in either language
@@ -17,7 +17,7 @@ _SHORTEST_QUOTE = 6  # bytes; "ok" is in every transcript
 
 def parts(said: Sequence[Spoken]) -> Iterator[list[Spoken]]:
     part: list[Spoken] = []
-    for turn in (piece for turn in said for piece in (sentences([turn]) if len(turn.text) > _LONGEST_TURN else [turn])):
+    for turn in remarks(said, _LONGEST_TURN):
         if len(part) > _OVERLAP and sum(map(_size, (*part, turn))) > PART_BYTES:
             yield part
             part = part[-_OVERLAP:]

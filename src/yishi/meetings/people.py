@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from yishi.meetings.cues import WORK_EN, WORK_ZH
+from yishi.reading.names import people_called
 from yishi.reading.wording import HAN, Mention
 
 _PLACEHOLDER = re.compile(
@@ -35,11 +36,11 @@ _STRANGERS = (
     re.compile(rf"({_CHINESE_NAME})(?=[，, ]?(?:\0|你|来|负责|牵头|跟进|会后|去?把))"),
     re.compile(rf"({_TEAM})(?=来?负责|牵头|\0(?:{WORK_ZH}))"),
     re.compile(
-        rf"({_LATIN_NAME})(?=(?: will| to|'ll| is going to|,(?: please| (?:can|could) you| you(?:'ll)?)?) (?:{WORK_EN})\b"
-        r"| owns| is responsible)"
+        rf"({_LATIN_NAME})(?=(?: will|'ll| is going to|, please|, (?:can|could) you|, you'll) (?:{WORK_EN})\b"
+        rf"|(?:,| to) (?:{WORK_EN})\b[^\0]{{0,80}}\0| owns| is responsible)"
     ),
 )
-_HANDED_TO = re.compile(rf"(?:由|交给)({_CHINESE_NAME}|{_TEAM}|[A-Za-z]+)(?=来|负责|牵头|跟进|\0|\W|$)")
+_HANDED_TO = re.compile(rf"(?:由|交给)({_CHINESE_NAME}|{_TEAM}|[A-Za-z]+)(?=[来了吧]|负责|牵头|跟进|\0|\W|$)")
 _MOST_NAMES = 200
 
 
@@ -68,7 +69,8 @@ class People:
         self._known = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})(?![A-Za-z0-9])")
 
     def full_name(self, name: str) -> str:
-        return self._forms.get(name, name)
+        fitting = [self._forms[name]] if name in self._forms else people_called(name, self.names)
+        return fitting[0] if len(fitting) == 1 else name
 
     def is_present(self, name: str) -> bool:
         return name in self._forms

@@ -1,7 +1,7 @@
 """A meeting's turns as sentences, and speech made readable."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from yishi.transcripts.source import Spoken
@@ -42,6 +42,11 @@ def readable(text: str) -> str:
     return (plain[0].upper() + plain[1:] if first.isalpha() and first.islower() else plain) or text
 
 
-def remarks(said: Iterable[Spoken]) -> list[Spoken]:
+def is_verbatim(said: Sequence[Spoken]) -> bool:
+    """Whether the transcript keeps every um, and so every false start and half-finished thought."""
+    return 10 * sum(bool(_FILLER.search(turn.text)) for turn in said) > len(said)
+
+
+def remarks(said: Iterable[Spoken], longest: int = _SPEECH) -> list[Spoken]:
     """Short turns whole, and speeches as sentences."""
-    return [remark for turn in said for remark in (sentences([turn]) if len(turn.text) > _SPEECH else [turn])]
+    return [remark for turn in said for remark in (sentences([turn]) if len(turn.text) > longest else [turn])]

@@ -12,20 +12,26 @@ from yishi.meetings.people import People
 from yishi.meetings.sentences import readable
 from yishi.meetings.work import left_to_do, names_work, title_of, undated
 from yishi.reading.cues import INJECTION, JOKE, LEISURE, QUESTION
+from yishi.reading.deadlines import find_deadline
 from yishi.reading.meaning import Act, Reader, Reading, Utterance
-from yishi.reading.wording import Mention
+from yishi.reading.wording import HAN, Mention, keywords
 from yishi.transcripts.source import Spoken
 
 _REACH = 3  # how many sentences back "that" or a yes can point
+_BRIEF = 45  # bytes: fifteen Chinese characters, or about eight words
 _CLAUSE_START = re.compile(r"^|[，,;；：:] ?| (?=and )")
 _TOLD = re.compile(
-    rf"[，, ]*(?:你(?:这边|们)?|那边|这边)?[，, ]*(?:来?负责|牵头|跟进|来(?![了自的])|会后|去?把|(?:\0+|请|麻烦|能不能)[^，。]{{0,12}}?(?:{cues.WORK_ZH}))"
+    rf"[，, ]*(?:你(?:这边|们)?|那边|这边)?[，, ]*(?:来?负责|牵头|跟进|来(?![了自的])|会后|去?把"
+    rf"|(?:\0+|请|麻烦|能不能)[^，。]{{0,12}}?(?:{cues.WORK_ZH}))"
     rf"|[，, ]*你(?:去|再|先)?(?:{cues.WORK_ZH})"
-    r"|(?: will|'ll| is going to| to|,? (?:please|(?:can|could|would|will) you(?: please)?)|,(?: you(?:'ll| will)?)?)"
-    rf" (?:also )?(?:{cues.WORK_EN})\b| owns| takes| is responsible|, you're (?:on|responsible)",
+    r"|(?: will|'ll| is going to| to|,? (?:please|(?:can|could|would|will) you(?: please)?)|,(?: you(?:'ll| will)?)?"
+    rf"|, you(?:'re| are) going to) (?:also )?(?:{cues.WORK_EN})\b"
+    "| owns| takes| is responsible|, you're (?:on|responsible)|, would you mind",
     re.IGNORECASE,
 )
 _DONE_ALREADY = re.compile(r"已经|[完好过]了\W*$")
+_WORK_NEXT = re.compile(rf"(?: (?:also|just|then|go and|try to))* (?:{cues.WORK_EN}|have|do|make)\b", re.IGNORECASE)
+_DATE_NEXT = re.compile(rf"[，, ]*你?(?:需?要|得)?\0+[{HAN}]")
 _BY_DATE = re.compile(rf"我(?:这边)?(?=\0+[^，。]{{0,12}}?(?:{cues.WORK_ZH}))")
 
 
@@ -57,22 +63,29 @@ class Listener:
 
     def _one_owner_each(self, text: str) -> Iterator[str]:
         """张三改文案，李四出图 is two assignments, and 就用方案B，张三负责迁移 is a decision and an assignment."""
-        masked, start = undated(text, self._day)[0], 0
+        start = 0
         for clause in _CLAUSE_START.finditer(text):
-            before, rest = masked[start : clause.start()], text[clause.end() :]
-            is_whole = self._told(before) or cues.PROMISED.search(before) or _decided(before)
-            if is_whole and title_of(cues.DECIDED.sub("", before)):
-                rest = undated(re.split("[，,;；]", rest)[0], self._day)[0]
-                if self._told(rest) or cues.PROMISED.match(rest.removeprefix("and ")):
-                    yield text[start : clause.start()]
+            before, rest = text[start : clause.start()], re.split("[，,;；]", text[clause.end() :])[0]
+            if before and (self._told(rest) or cues.PROMISED.match(rest.removeprefix("and "))):
+                is_outcome = self._told(before) or cues.PROMISED.search(before) or _decided(before)
+                if is_outcome and title_of(cues.DECIDED.sub("", before)):
+                    yield before
                     start = clause.end()
         yield text[start:]
 
-    def _told(self, masked: str) -> Mention | None:
+    def _told(self, text: str) -> Mention | None:
+        """Whom the words give work to."""
+        masked = undated(text, self._day)[0]
         for clause in _CLAUSE_START.finditer(masked):
-            if (who := self._people.subject(masked, clause.end())) and _TOLD.match(masked, who.end):
+            who = self._people.subject(masked, clause.end())
+            if who and (_TOLD.match(masked, who.end) or self._limit_follows(text, masked, who.end)):
                 return who
         return self._people.handed_to(masked)
+
+    def _limit_follows(self, text: str, masked: str, at: int) -> bool:
+        """After 张三周五前, any verb is work; after 张三周五 it may be a day off."""
+        deadline = _DATE_NEXT.match(masked, at) and find_deadline(text, self._day)
+        return bool(deadline and deadline.firm)
 
     def _answers_last(self, said: Spoken) -> bool:
         """The owner's yes, no or date, or a change of mind, straight after an item."""
@@ -90,7 +103,8 @@ class Listener:
             self._last_at = -_REACH - 1
             return not _decided(said.text)
         adds_nothing = not names_work(cues.PROMISED.sub(" ", masked))
-        if from_owner and (refuses or adds_nothing) and (due or cues.PROMISED.search(said.text)):
+        confirms = from_owner and (refuses or adds_nothing) and (due or cues.PROMISED.search(said.text))
+        if confirms or (last.kind == "action" and said.line == last.lines[0] and adds_nothing and due):
             lines = tuple(dict.fromkeys((*last.lines, said.line)))
             self._heard[at] = Heard(replace(last, lines=lines, due=due or last.due), self._heard[at].firm or bool(due))
             return True
@@ -105,17 +119,19 @@ class Listener:
         if cues.HOUSEKEEPING.search(said.text) and not due:
             return None
         reading = self._read(said)
-        told = self._told(masked)
+        told = self._told(said.text)
         asks = QUESTION.search(said.text) and not (told and cues.ASKED.search(said.text))
         plain = not (asks or cues.UNSURE.search(said.text.replace("能不能", "")))
         open_to_do = plain and not (cues.DECLINED.search(said.text) or _DONE_ALREADY.search(said.text))
         if told and open_to_do:
-            work = cues.DECIDED.sub("，", masked[told.end :] + "，" + masked[: told.start])
+            before, after = masked[: told.start], masked[told.end :]
+            handed = masked.startswith(("由", "交给"), told.start) and not after.startswith(("负责", "来", "牵头"))
+            work = cues.DECIDED.sub("，", f"{before}，{after}" if handed else f"{after}，{before}")
             return self._action(said, told.name, due, _title(reading, work), earlier, firm=True)
         promise = _BY_DATE.search(masked) or cues.PROMISED.search(masked)
         if promise and open_to_do:
             after = masked[promise.end() :]
-            if due or cues.WORK.search(promise[0] + after[:12]) or not names_work(after):
+            if _is_work(promise[0], after, dated=bool(due)):
                 title = _title(reading, after + "，" + masked[: promise.start()])
                 return self._action(said, said.speaker, due, title, earlier, firm=bool(due))
         if plain and (_decided(said.text) or cues.ENDORSED.fullmatch(said.text)):
@@ -148,7 +164,7 @@ class Listener:
     def _decision(self, said: Spoken, earlier: Sequence[Spoken], *, firm: bool) -> Heard | None:
         text = readable(said.text)
         if names_work(cues.CHOSEN.sub(" ", cues.DECIDED.sub(" ", text))) and not cues.ENDORSED.fullmatch(said.text):
-            title = left_to_do(re.sub(r"(?i)^(?:let's|we'll|we will|we're|we are) ", "", text))
+            title = left_to_do(re.sub(r"(?i)^(?:let's|we'll|we will|we're|we are) (?:going to )?", "", text))
             return None if LEISURE.search(text) else Heard(_item("decision", said, title), firm)
         # "就这么定了" settles what was last proposed, unless that is an item already.
         proposal = next((s for s in earlier if cues.PROPOSED.search(s.text) and self._work_in(s)), None)
@@ -167,6 +183,13 @@ class Listener:
         return title_of(cues.PROPOSED.sub(" ", cues.WHO_WILL.sub("\0", text)))
 
 
+def _is_work(promise: str, rest: str, *, dated: bool) -> bool:
+    """Most of what follows "I'll" is not: "I'll see you tomorrow"."""
+    if promise.isascii():
+        return bool(_WORK_NEXT.match(rest)) or not names_work(rest)
+    return dated or bool(cues.WORK.search(promise + rest[:12])) or not names_work(rest)
+
+
 def _uncued(heard: Heard | None) -> Heard | None:
     return heard and replace(heard, cued=False)
 
@@ -176,9 +199,10 @@ def _decided(text: str) -> bool:
 
 
 def _title(reading: Reading, work: str) -> str:
-    """A trained reader marks the work better than a cue can; the rules do no better, and know fewer names."""
+    """The clause by the cue keeps its verb. A trained reader does better if that is long or off the point."""
+    own = title_of(work)
     trained = reading.title if reading.certainty and reading.title and names_work(reading.title) else ""
-    return trained or title_of(work)
+    return own if not trained or (keywords(own) & keywords(trained) and len(own.encode()) <= _BRIEF) else trained
 
 
 def _item(kind: Kind, said: Spoken, title: str, owner: str | None = None, due: date | None = None) -> Item:

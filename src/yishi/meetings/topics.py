@@ -10,17 +10,17 @@ from yishi.reading.wording import HAN
 _COMMON_EN = frozenset(
     """about actually after again agree agreed all also and another any anything anyway are around back bad basically
     because been before being better big bit both but can cause come coming could day decided did different does doing
-    done down each easy either else end enough even every everybody everyone everything few find fine first for from get
-    gets getting give goes going gonna good got great guess guys had has have having hello her here him his hmm how idea
-    important into its just keep kind kinda know last least less let like little long look looking looks lot made make
-    makes making many may maybe mean meeting might more morning most much must need needs new next nice not nothing now
-    obviously off okay once one ones only other our out over own part people perhaps please point possible pretty
-    probably put quite rather really right said same say saying see seems send she should since some somebody someone
-    something sorry sort start still stuff such suppose sure take talk talking than thank thanks that the their them then
-    there these they thing things think thinking this those though thought three through time today tomorrow too try
-    trying two use used using very wanna want wanted was way week well were what whatever when where whether which while
-    who whole why will with without work working would yeah yep yes yet you your alright monday tuesday wednesday
-    thursday friday""".split()  # noqa: SIM905
+    done down each easy either else end enough even every everybody everyone everything few find fine first for from
+    get gets getting give goes going gonna good got great guess guys had has have having hello her here him his hmm
+    how idea important into its just keep kind kinda know last least less let like little long look looking looks lot
+    made make makes making many may maybe mean meeting might more morning most much must need needs new next nice not
+    nothing now obviously off okay once one ones only other our out over own part people perhaps please point possible
+    pretty probably put quite rather really right said same say saying see seems send she should since some somebody
+    someone something sorry sort start still stuff such suppose sure take talk talking than thank thanks that the
+    their them then there these they thing things think thinking this those though thought three through time today
+    tomorrow too try trying two use used using very wanna want wanted was way week well were what whatever when where
+    whether which while who whole why will with without work working would yeah yep yes yet you your alright monday
+    tuesday wednesday thursday friday""".split()  # noqa: SIM905
 )
 _COMMON_ZH = re.compile(
     "我们|你们|他们|咱们|大家|这个|那个|这边|那边|这样|这么|那么|什么|怎么|可以|可能|应该|觉得|就是|还是|但是|因为|所以|如果|然后|已经|现在|今天|明天"

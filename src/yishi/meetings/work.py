@@ -18,18 +18,20 @@ _COMPARED = 200  # how far back a repeat is looked for
 _CLAUSE_END = re.compile(r"[，。；：！？]|[,;:!?.](?!\S)| [-–—]+ ")
 _SENTENCE_END = re.compile(r"[。；！？]|[;!?.](?!\S)")
 _VERB_LAST = re.compile(r"把(.{2,30}?)(整理|更新|确认|[改写修查测补做发])(?:一下|下)$")  # 把文案改一下 is 改文案
+_NAME_THEN_WEEKDAY = re.compile("[一二三四五六七八九]周[一二三四五六日]")  # the 三 of 张三周五 is his
 _EDGES = re.compile(
-    r"^(?:[^\w《“\"(（@.]|那么?就?|就|好的|没问题|你|您|我们|咱们?|来|去|会后|先|再|负责|牵头|把|将|请|麻烦|需?要|能不能|帮忙|同意|一下"
-    r"|(?:ok(?:ay)?|so|and|then|also|yes|yeah|sure|great|to|that|will|ll|we|you|please|(?:can|could) you|is going to"
-    r"|is responsible for|owns?|takes?(?: care of| on)?|handle|just|the|an?)\b(?![-/]))+"
-    r"|(?:[^\w)）》”\"%+]|[吧哈啦呀呢了吗]|一下|你?来?负责|你来|这块儿?|这事儿?|\b(?:please|then|too|as well|for (?:me|us))\b)+$",
+    r"^(?:[^\w《“\"(（@.]|那么?就?|就|好的|没问题|你|您|我们?|咱们?|来|去|会后|先|再|负责|牵头|把|将|请(?=你|您|把|尽快)|麻烦|需?要|能不能|帮忙|同意|一下"
+    r"|(?:ok(?:ay)?|so|and|then|also|yes|yeah|sure|great|to|that|will|ll|we|you|please|(?:can|could|would|will) you"
+    r"|(?:is|re|are) going to|mind|is responsible for|owns?|takes?(?: care of| on)?|handle|just|the|an?)\b(?![-/]))+"
+    r"|(?:[^\w)）》”\"%+]|[吧哈啦呀呢了吗]|一下|你?来?负责|你来|[这的]事儿?就?|这块儿?"
+    r"|\b(?:please|then|too|as well|for (?:me|us))\b)+$",
     re.IGNORECASE,
 )
 # Words that point at work named earlier, or only say that it will be done.
 _POINTING = re.compile(
-    r"这[个件块事样么]*儿?|那[个件块事]*儿?|完成|搞定|做完?|弄完?|负责|跟进?|处理|可以|没问题|收到|好|行|给(?:你|大家)?|发你?|交|来|办|按|说|定|通过|保证|一定|应该"
+    r"这[个件块事样么]*儿?|那[个件块事]*儿?|完成|搞定|做完?|弄完?|负责|跟进?|处理|可以|没问题|收到|好|行|给(?:你|大家)?|发你?|交|来|去|问|办|按|说|定|通过|保证|一定|应该"
     r"|\b(?:it|that|this|one|them|do|done|take|have|get|send|ready|over|handle|care|can|finish|sorted|problem|no"
-    r"|approved|agreed|everyone|settled|go|on)\b",
+    r"|approved|agreed|everyone|settled|go|on|works)\b",
     re.IGNORECASE,
 )
 
@@ -39,7 +41,8 @@ def undated(text: str, day: date) -> tuple[str, date | None]:
     deadline = find_deadline(text, day)
     if deadline is None or deadline.day < day:
         return text, None
-    return text[: deadline.start] + "\0" * (deadline.end - deadline.start) + text[deadline.end :], deadline.day
+    start = deadline.start + bool(_NAME_THEN_WEEKDAY.match(text, deadline.start))
+    return text[:start] + "\0" * (deadline.end - start) + text[deadline.end :], deadline.day
 
 
 def names_work(text: str) -> bool:
@@ -56,9 +59,13 @@ def title_of(text: str, *, written: bool = False) -> str:
     return ""
 
 
+def without_verdict(text: str) -> str:
+    return cues.DECIDED.sub(lambda found: "定" if text.startswith(("在", "为"), found.end()) else "\0", text)
+
+
 def left_to_do(decision: str, *, written: bool = False) -> str:
     """A decision's title, unless it refuses, delays or leaves things as they are."""
-    return "" if cues.NOTHING_TO_DO.search(decision) else title_of(cues.DECIDED.sub(" ", decision), written=written)
+    return "" if cues.NOTHING_TO_DO.search(decision) else title_of(without_verdict(decision), written=written)
 
 
 def merged(items: Iterable[Item]) -> tuple[Item, ...]:

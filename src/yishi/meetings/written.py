@@ -13,9 +13,11 @@ from yishi.meetings.people import People
 from yishi.meetings.work import names_work, title_of, undated
 from yishi.transcripts.source import Spoken
 
-_SECTIONS = {
-    "old": r"(?:上[期次周]|previous|last|past|review of|completed).*|.{0,8}(?:跟踪|回顾)(?:（.*）)?",
-    **LABELS,
+_SECTIONS: dict[str, str] = {
+    "old": "(?:上[期次周]|previous|last|past|review of|completed).{0,20}"
+    "(?:遗留|待办|行动|决议|actions?|minutes|items).{0,8}|(?:遗留|待办|行动).{0,4}(?:跟踪|回顾)(?:（.*）)?",
+    "decision": LABELS["decision"],
+    "action": LABELS["action"],
     "agenda": r"议题(?:列表)?|议程|agenda|topics",
     "people": r"(?:与会|参会|出席|列席)(?:人员?|者)?|attendees|participants|present",
     "title": r"主题|名称|title|subject",
@@ -25,8 +27,8 @@ _SECTIONS = {
 }
 _LABELLED = {
     name: re.compile(
-        rf"[【\[]?(?:meeting |key |new |会议|本[次期]|其他|主要)*(?:[a-z]+ ?(?=[^\x00-\x7f]))?(?:会议)?(?:{label})[】\]]?"
-        r" ?(?:[:：]\s*(?P<value>.*))?",
+        rf"[【\[]?(?:meeting |key |new |会议|本[次期]|其他|主要)*(?:[a-z]+ ?(?=[^\x00-\x7f]))?(?:会议)?"
+        rf"(?:{label})[】\]]? ?(?:[:：]\s*(?P<value>.*))?",
         re.IGNORECASE,
     )
     for name, label in _SECTIONS.items()
@@ -68,9 +70,7 @@ class _Section:
         """A heading's section runs to the next heading; a label's, only as far as its own list."""
         if line.heading:
             return 0 < self.label.heading < line.heading and self.name in LABELS
-        if self.label.heading:
-            return True
-        if self.name == "agenda":
+        if self.label.heading or self.name == "agenda":
             return True
         if self.name in LABELS and (_TOPIC.match(line.text) or "汇报人" in line.text):
             return False
@@ -97,7 +97,7 @@ def read_written(said: Sequence[Spoken], day: date) -> Written:
 def _label(line: Line) -> tuple[str, str] | None:
     """The section that a line opens, and what follows its colon."""
     for name, pattern in _LABELLED.items():
-        if (found := pattern.fullmatch(line.text)) and (name != "old" or (len(line.text) < 50 and not line.mark)):
+        if (found := pattern.fullmatch(line.text)) and not (name == "old" and line.mark):
             return name, found["value"] or ""
     return None
 
@@ -119,7 +119,7 @@ class _Reader:
         self.found, self._people, self._day = Written(people=people), people, day
         self._section: _Section | None = None
         self._columns: dict[str, int] = {}
-        self._topic, self._previous = "", 0
+        self._topic, self._next_topic, self._previous = "", 0, 0
 
     def read(self, line: Line) -> None:
         starts_block, self._previous = line.source.line > self._previous + 1, line.source.line
@@ -144,6 +144,7 @@ class _Reader:
             self._add("action", line.text, line)
         elif self._is_topic(line, starts_block):
             self._topic = _PRESENTER.sub("", _TOPIC.sub("", line.text)).strip(" ;；,，:：-") or self._topic
+            self._next_topic = line.number + 1 if line.number else 0
             self.found.topics.append(self._topic)
             self.found.prose.append(replace(line.source, text=line.text))  # a numbered line may be an assignment too
         elif not line.heading:
@@ -156,7 +157,12 @@ class _Reader:
             if line.mark[0] == section.last.mark[0] or (line.number and line.mark[-1] in ".、"):
                 return True
         headlike = line.mark in (".", "、") or (not line.mark and line.text.endswith("）"))
-        if starts_block and headlike and not line.indent and not line.text.endswith(("。", ".")):
+        if (
+            (starts_block or line.number == self._next_topic)
+            and headlike
+            and not line.indent
+            and not line.text.endswith(("。", "."))
+        ):
             return True
         return bool(_TOPIC.match(line.text) or "汇报人" in line.text or (1 < line.heading < 7 and not section))
 
