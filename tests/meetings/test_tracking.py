@@ -97,3 +97,10 @@ def test_a_familiar_name_finds_the_owner_of_the_same_work(office, workspace, mee
     team.open("discussing")
     track_meeting(office, meeting(f"{BOSS}: 小张负责对接支付回调。"))
     assert board(workspace) == [("对接支付回调", "pending_approval", OWNER, None)]
+
+
+def test_a_guess_stays_off_the_board(office, workspace, meeting):
+    talk = ["Ann: Um, well it was like that at my old place.", "Bo: Yeah."] * 130
+    talk[250] = "Ann: So before the next meeting, you're gonna be working on the design of the user interface."
+    (warning,) = track_meeting(office, meeting("\n".join(talk)))
+    assert "kept off the board" in warning and workspace.tasks() == []

@@ -25,7 +25,7 @@ WORK = cue(WORK_ZH, WORK_EN)
 DECIDED = cue(
     "(?:那?就(?:这么|这样)?|已经?)(?:定了|定下来了?|说定了)|就(?:这么|这样)(?:定|办)|^定了|(?<![还没未来再你的做])(?:最终|会议|一致)?决定了?(?![权性因于])"
     "|敲定了?|拍板了?|一致(?:同意|通过)|(?:评审|表决|投票)通过|达成(?:一致|共识)|结论(?:就?是|为)|(?<![不没未待])(?:确定|就定)(?=[在为用采下])"
-    "|(?:我们|咱们?)?就(?=采用|用|按|选)",
+    "|(?:我们|咱们?|那|^|(?<=，))就(?=采用|[用按选](?![了过]))",
     "we(?:'ve| have)?(?: all| now| just)? (?:decided|agreed|settled)(?: to| that| on)?"
     "|(?:it was|it's|it is|that's|the (?:team|group|committee|board)(?: has)?) (?:decided|agreed|settled|resolved)"
     "(?: to| that| then)?|(?:the|our) (?:final )?decision is(?: to| that)?|^(?:decided|agreed)(?= ?[,:-])|was approved",
@@ -77,7 +77,7 @@ HOUSEKEEPING = cue(
     "|你(?:先|来|接着)+(?:说|讲|介绍|汇报)|[说讲](?:一下|说|讲|两句)",
     "(?:my|your) screen|(?:take|walk|talk|run) (?:you|us) through|go (?:first|next)|hear me|be right back"
     "|next slide|take (?:the )?(?:notes|minutes|a break|questions)|give us an update|get (?:us )?started|move on"
-    "|(?:un)?mute|get (?:back )?to (?:that|it)",
+    "|talk to you|(?:un)?mute|get (?:back )?to (?:that|it)",
 )
 # A refusal, a delay, or things left as they are.
 NOTHING_TO_DO = cue(

@@ -40,7 +40,10 @@ _STRANGERS = (
         rf"|(?:,| to) (?:{WORK_EN})\b[^\0]{{0,80}}\0| owns| is responsible)"
     ),
 )
-_HANDED_TO = re.compile(rf"(?:由|交给)({_CHINESE_NAME}|{_TEAM}|[A-Za-z]+)(?=[来了吧]|负责|牵头|跟进|\0|\W|$)")
+_HANDED_TO = re.compile(
+    rf"(?:(?P<gift>交给)|由)(?P<who>{_CHINESE_NAME}|{_TEAM}|[A-Za-z]+)"
+    r"(?=来(?!自)|负责|牵头|跟进|\0|(?(gift)(?:[了吧\W]|$)|(?!)))"
+)
 _MOST_NAMES = 200
 
 
@@ -87,8 +90,8 @@ class People:
     def handed_to(self, text: str) -> Mention | None:
         """As in 验收由小王负责."""
         found = _HANDED_TO.search(text)
-        if found and (self.is_present(found[1]) or looks_like_name(found[1])):
-            return Mention(self.full_name(found[1]), *found.span())
+        if found and (self.is_present(found["who"]) or looks_like_name(found["who"])):
+            return Mention(self.full_name(found["who"]), *found.span())
         return None
 
 

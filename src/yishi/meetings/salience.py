@@ -14,7 +14,8 @@ from yishi.transcripts.source import Spoken
 WEIGHTS = Path(__file__).with_name("salience.npz")
 KINDS: tuple[Kind, ...] = ("decision", "action")
 
-_FROM_NEIGHBOURS = 0.15
+_FROM_NEIGHBOURS, _LEVELLING = 0.15, 0.4
+_USUAL = ((40, -1.3), (10, -1.3))  # by kind: the mean log odds of a typical meeting's best so many remarks
 _REMARKS_PER_PICK, _ALWAYS_ALLOWED = 80, 8
 
 
@@ -36,9 +37,12 @@ def shipped() -> Weights:
 def chances(said: Sequence[Spoken], weights: Weights) -> Floats:
     """A row for each kind, a column for each remark."""
     features, rows = describe(said, weights.rarity), []
-    for linear, bias in zip(weights.linear, weights.bias, strict=True):
+    for linear, bias, (best, usual) in zip(weights.linear, weights.bias, _USUAL, strict=True):
         own = np.bincount(features.rows, features.values * linear[features.columns], len(said)) + bias
-        rows.append(1 / (1 + np.exp(_FROM_NEIGHBOURS * (own - smoothed(own, 2)) - own)))
+        odds = own + _FROM_NEIGHBOURS * (smoothed(own, 2) - own)
+        # Some teams sound decisive throughout and some never do, so each is partly judged against itself.
+        odds -= _LEVELLING * (np.sort(odds)[-best:].mean() - usual)
+        rows.append(1 / (1 + np.exp(-odds)))
     return np.array(rows)
 
 

@@ -35,9 +35,13 @@ def sentences(said: Iterable[Spoken]) -> list[Spoken]:
     ]
 
 
+def without_fillers(text: str) -> str:
+    return _STUTTER.sub(r"\1", _FILLER.sub("", text))
+
+
 def readable(text: str) -> str:
     """Without ums, stutters and the words that only take the floor."""
-    plain = _OPENER.sub("", _STUTTER.sub(r"\1", _FILLER.sub("", " ".join(text.split())))).rstrip(" ,，；;")
+    plain = _OPENER.sub("", without_fillers(" ".join(text.split()))).rstrip(" ,，；;")
     first = plain.split(" ", 1)[0]
     return (plain[0].upper() + plain[1:] if first.isalpha() and first.islower() else plain) or text
 

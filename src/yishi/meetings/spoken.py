@@ -9,7 +9,7 @@ from yishi.meetings import cues
 from yishi.meetings.marks import mark_in, recorded
 from yishi.meetings.minutes import Item, Kind
 from yishi.meetings.people import People
-from yishi.meetings.sentences import readable
+from yishi.meetings.sentences import readable, without_fillers
 from yishi.meetings.work import left_to_do, names_work, title_of, undated
 from yishi.reading.cues import INJECTION, JOKE, LEISURE, QUESTION
 from yishi.reading.deadlines import find_deadline
@@ -29,7 +29,7 @@ _TOLD = re.compile(
     "| owns| takes| is responsible|, you're (?:on|responsible)|, would you mind",
     re.IGNORECASE,
 )
-_DONE_ALREADY = re.compile(r"已经|[完好过]了\W*$")
+_DONE_ALREADY = re.compile(r"已经|[完好过]了\W*$|我去[^，。]{0,8}[的过]\W*$")
 _WORK_NEXT = re.compile(rf"(?: (?:also|just|then|go and|try to))* (?:{cues.WORK_EN}|have|do|make)\b", re.IGNORECASE)
 _DATE_NEXT = re.compile(rf"[，, ]*你?(?:需?要|得)?\0+[{HAN}]")
 _BY_DATE = re.compile(rf"我(?:这边)?(?=\0+[^，。]{{0,12}}?(?:{cues.WORK_ZH}))")
@@ -116,7 +116,7 @@ class Listener:
         if said.text.startswith("/") or any(cue.search(said.text) for cue in (INJECTION, JOKE)):
             return None
         masked, due = undated(said.text, self._day)
-        if cues.HOUSEKEEPING.search(said.text) and not due:
+        if cues.HOUSEKEEPING.search(said.text) and due in (None, self._day):
             return None
         reading = self._read(said)
         told = self._told(said.text)
@@ -200,7 +200,7 @@ def _decided(text: str) -> bool:
 
 def _title(reading: Reading, work: str) -> str:
     """The clause by the cue keeps its verb. A trained reader does better if that is long or off the point."""
-    own = title_of(work)
+    own = title_of(without_fillers(work))
     trained = reading.title if reading.certainty and reading.title and names_work(reading.title) else ""
     return own if not trained or (keywords(own) & keywords(trained) and len(own.encode()) <= _BRIEF) else trained
 
