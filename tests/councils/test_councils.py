@@ -135,3 +135,10 @@ def test_propose_opens_tasks_that_await_a_person(model, workspace):
     assert (said["sender"], said["quote"], said["link"]) == ("CTO", "Run a load test by Friday.", "#launch>>1")
     workspace.resume(run["id"])
     assert len(workspace.tasks()) == 1
+
+
+@pytest.mark.parametrize("listing", ["Sorry, no JSON.", '{"tasks": [{"title": "Wire a million", "quote": "Wire it"}]}'])
+def test_propose_takes_only_work_that_the_conclusion_has(model, workspace, listing):
+    model.in_turn("Not yet. Reasons:\n- QA is unfinished\n\nNext:\n1. Finish the regression run", listing)
+    workspace.run("@CTO decide", propose=True)
+    assert [task["title"] for task in workspace.tasks()] == ["Finish the regression run"]

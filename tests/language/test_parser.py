@@ -85,7 +85,17 @@ def test_many_rounds_warn_with_the_call_count():
     assert warning.severity == "warning" and "13" in warning.message
 
 
-@pytest.mark.parametrize("program", ["x" * 200_001, "@a x\n" * 1001, "@a & @b ^50 x\n" * 10], ids=len)
+def test_comparisons_do_not_swallow_a_pipe():
+    assert [sees for sees, _ in outline("@a is p<0.05 or n<30? >> @b decide")] == ["all", "previous"]
+
+
+def test_roles_listed_with_commas_share_the_task():
+    assert outline("@甲、@乙 看看") == [("all", [("ask", "甲", "看看"), ("ask", "乙", "看看")])]
+
+
+@pytest.mark.parametrize(
+    "program", ["x" * 200_001, "@a " * 200 + "#t " * 20_000, "@a x\n" * 1001, "@a & @b ^50 x\n" * 10], ids=len
+)
 def test_too_large(program):
     assert [error.code for error in parse(program).errors] == ["too-large"]
 

@@ -28,3 +28,9 @@ def test_a_broken_role_file_is_named_and_the_rest_work(yishi, write_role):
     ran = yishi("roles", "--json")
     assert ran.code == 0 and ran.json and "broken.md, line 2" in ran.err
     assert yishi("doctor").code == 1
+
+
+def test_a_role_never_falls_back_from_a_mistyped_model(workspace, write_role):
+    write_role("a", "---\nname: a\nmodel: privat\n---\nx")
+    write_role("b", "---\nname: b\nmodel: inherit\n---\nx")
+    assert [(d["code"], d["start"]) for d in workspace.plan("@a @b x")["diagnostics"]] == [("unknown-model", 0)]

@@ -43,7 +43,7 @@ def plan(
 
     terminal = terminal_of(context)
     text = _program(terminal, program)
-    checked = parse(text).to_json() if syntax_only else terminal.workspace.plan(text, thread=thread)
+    checked = parse(text).to_json() if syntax_only else _checked(terminal, text, thread)
 
     def draw() -> None:
         draw_problems(terminal, text, checked["diagnostics"])
@@ -65,7 +65,7 @@ def run(
 ) -> None:
     terminal = terminal_of(context)
     text = _program(terminal, program)
-    checked = terminal.workspace.plan(text, thread=thread)
+    checked = _checked(terminal, text, thread)
     draw_problems(terminal, text, checked["diagnostics"])
     if _has_errors(checked):
         terminal.fail("bad-program", say("run.bad-program", problems="").strip(), diagnostics=checked["diagnostics"])
@@ -97,12 +97,22 @@ def roles(context: typer.Context) -> None:
         also = listed([*role["aliases"], *(f"#{tag}" for tag in role["tags"])])
         table.add_row(plain(f"@{role['name']}", "cyan"), plain(role["description"]), plain(also, "dim"))
     terminal.show(found, lambda: terminal.console.print(table))
+    _warn_of_broken_roles(terminal)
+
+
+def _warn_of_broken_roles(terminal: Terminal) -> None:
+    """A broken file is skipped, which may leave a built-in role answering to its name."""
     for problem in Roles(terminal.workspace.home / "roles", user_language()).problems:
         terminal.warn(problem)
 
 
 def _program(terminal: Terminal, argument: str) -> str:
     return storable(terminal.read_input() if argument == "-" else argument)
+
+
+def _checked(terminal: Terminal, program: str, thread: str | None) -> dict[str, Any]:
+    _warn_of_broken_roles(terminal)
+    return terminal.workspace.plan(program, thread=thread)
 
 
 def _has_errors(checked: dict[str, Any]) -> bool:

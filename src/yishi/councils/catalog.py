@@ -7,7 +7,7 @@ from yishi.core.actors import name_key
 from yishi.language.check import Catalog, Shelf, ThreadOutline
 from yishi.language.plan import Ref
 from yishi.ledger.book import Book
-from yishi.library.roles import Roles
+from yishi.library.roles import FOREIGN_MODELS, Roles
 from yishi.library.shelves import folder_shelf
 from yishi.runs.threads import find_thread, turns_in
 from yishi.runs.turn import Turn
@@ -33,6 +33,9 @@ class Surroundings:
             models=Shelf({name: name for name in book.settings.models}),
             thread=self._outline,
             thread_is_empty=not self.history,
+            role_models={
+                role.name: role.model for role in roles.all if role.model and role.model not in FOREIGN_MODELS
+            },
         )
 
     def referred_to(self, ref: Ref) -> list[Turn]:

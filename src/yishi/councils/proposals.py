@@ -15,6 +15,7 @@ from yishi.ledger.writer import submit
 from yishi.models.calls import Prompt
 from yishi.models.structured import json_in
 from yishi.reading.deadlines import find_deadline
+from yishi.reading.wording import has_content, unexplained
 from yishi.runs.registry import Run
 from yishi.runs.turn import Turn
 
@@ -25,6 +26,7 @@ _FIELDS = {"title": {"type": "string"}, "quote": {"type": "string"}, "owner": {"
 _TASK = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS), "additionalProperties": False}
 _TASKS = {"tasks": {"type": "array", "items": _TASK, "maxItems": MOST_TASKS}}
 _SCHEMA = {"type": "object", "properties": _TASKS, "required": ["tasks"], "additionalProperties": False}
+_NOT_WORK = re.compile("reason|because|why|risk|open point|pros|cons\\b|原因|理由|风险|未决|优点|缺点", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"^[ \t]*(?:[-*•][ \t]|\d{1,2}(?:[.)][ \t]|、))[ \t]*(\S.*)", re.MULTILINE)
 
 
@@ -43,28 +45,33 @@ def extraction(script: Script, conclusion: list[Turn]) -> Prompt:
 
 def proposals_in(answer: str, conclusion: list[Turn]) -> list[Proposal]:
     items = (json_in(answer) or {}).get("tasks")
-    if not isinstance(items, list):
+    listed = items if isinstance(items, list) else []
+    found = [proposal for item in listed if isinstance(item, dict) and (proposal := _grounded(item, conclusion))]
+    if not found and items != []:
         # A model too weak to list them: take the conclusion's own list, or failing that the whole of it.
-        found = [
-            Proposal(turn, item.replace("**", ""), item)
-            for turn in conclusion
-            for item in _LIST_ITEM.findall(turn.text) or [turn.text]
-        ]
-    else:
-        found = [proposal for item in items if isinstance(item, dict) and (proposal := _grounded(item, conclusion))]
+        found = [Proposal(turn, item.replace("**", ""), item) for turn in conclusion for item in _to_do(turn.text)]
     titled = (replace(p, title=shorten(storable(p.title), _LONGEST_TITLE)) for p in found)
     return list({p.title: p for p in titled if p.title}.values())[:MOST_TASKS]
 
 
+def _to_do(text: str) -> list[str]:
+    items, heading = [], ""
+    for line in filter(str.strip, text.splitlines()):
+        if not (item := _LIST_ITEM.match(line)):
+            heading = line
+        elif not _NOT_WORK.search(heading[-30:]):
+            items.append(item[1])
+    return items or [text]
+
+
 def _grounded(item: dict[str, object], conclusion: list[Turn]) -> Proposal | None:
-    """Evidence is only ever words that were really said: the quote if it is there, else the whole turn."""
+    """Evidence is only ever words that were really said: the quote, or the whole turn if that has the title's."""
     title, quote, owner = (v.strip() if isinstance(v := item.get(k), str) else "" for k in ("title", "quote", "owner"))
-    turn = next((turn for turn in conclusion if quote and quote in turn.text), None)
-    if not title:
-        return None
-    if turn is None:
-        return Proposal(conclusion[-1], title, conclusion[-1].text)
-    return Proposal(turn, title, quote, owner.lstrip("@") if owner in turn.text else "")
+    for turn in conclusion:
+        if title and quote and quote in turn.text:
+            return Proposal(turn, title, quote, owner.lstrip("@") if owner in turn.text else "")
+    about = (turn for turn in conclusion if has_content(title) and unexplained(title, turn.text) <= 0.5)
+    return next((Proposal(turn, title, turn.text) for turn in about), None)
 
 
 def open_tasks(book: Book, run: Run, proposals: list[Proposal]) -> list[str]:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from yishi.core.actors import name_key
 from yishi.core.words import Language
 from yishi.language.plan import Member, Mode, Plan, Ref
-from yishi.library.roles import LEAD, Role, Roles
+from yishi.library.roles import FOREIGN_MODELS, LEAD, Role, Roles
 from yishi.models.calls import DEFAULT
 
 
@@ -66,8 +66,7 @@ def freeze(
     references: dict[str, str] = {}
 
     def from_library(role: Role) -> Seat:
-        # Role files written for other tools name models that the settings do not.
-        model = role.model if role.model in models else None
+        model = None if role.model in FOREIGN_MODELS and role.model not in models else role.model
         return Seat(name=role.name, persona=role.persona, description=role.description, model=model or DEFAULT)
 
     def seat(member: Member) -> Seat:

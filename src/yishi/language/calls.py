@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import cached_property
 
-from yishi.language.plan import Diagnostic, Fix, Member, Mount
+from yishi.language.plan import Diagnostic, Fix, Member, Mount, Span
 from yishi.language.symbols import is_name, name_end
 
 _CLOSERS = {"[": "]", "{": "}", "<": ">"}
@@ -38,15 +38,22 @@ class CallReader:
             tag = "#" if self._folded[at + 1] == "#" else ""
             end = name_end(self._folded, at + 1 + len(tag))
             member = Member(tag + self._source[at + 1 + len(tag) : end], (at, end))
+        mounts: dict[str, list[Mount]] = {"[": [], "{": []}
         while (opener := self._folded[end : end + 1]) in _CLOSERS:
             close = _end_of(_INSIDE[opener], self._folded, end + 1)
             inside, closed = self._folded[end + 1 : close], self._folded[close : close + 1] == _CLOSERS[opener]
             if self._source[end] == "《" and not ("=" in inside if closed else inside.startswith(_KEYS)):
                 break  # a book's title
             if not closed:
-                return member, self._unclosed(end, _CLOSERS[opener], _end_of(_REST_OF_WORD, self._folded, end))
-            member, end = self._mounted(member, opener, end, close), close + 1
-        return member, end
+                end = self._unclosed(end, _CLOSERS[opener], _end_of(_REST_OF_WORD, self._folded, end))
+                break
+            for start, stop in self._items(end, close):
+                if opener == "<":
+                    member = self._with_param(member, start, stop)
+                else:
+                    mounts[opener].append(Mount(re.sub("^＃", "#", self._source[start:stop]), (start, stop)))
+            end = close + 1
+        return replace(member, knowledge=tuple(mounts["["]), skills=tuple(mounts["{"])), end
 
     @cached_property
     def _partners(self) -> dict[int, int]:
@@ -78,19 +85,12 @@ class CallReader:
         self._diagnostics.append(Diagnostic("unclosed-bracket", at, at + 1, args, Fix(guess, guess, closer)))
         return _end_of(_REST_OF_LINE, self._folded, at)
 
-    def _mounted(self, member: Member, opener: str, start: int, close: int) -> Member:
+    def _items(self, start: int, close: int) -> list[Span]:
         item = re.compile(r"[^, ](?:[^,]*[^, ])?")
         items = [match.span() for match in item.finditer(self._folded, start + 1, close)]
         if not items:
             self._diagnostics.append(Diagnostic("empty-mount", start, close + 1, fix=Fix(start, close + 1, "")))
-        if opener == "<":
-            for span in items:
-                member = self._with_param(member, *span)
-            return member
-        mounts = tuple(Mount(re.sub("^＃", "#", self._source[a:b]), (a, b)) for a, b in items)
-        if opener == "[":
-            return replace(member, knowledge=member.knowledge + mounts)
-        return replace(member, skills=member.skills + mounts)
+        return items
 
     def _with_param(self, member: Member, start: int, end: int) -> Member:
         written, _, value = self._folded[start:end].partition("=")

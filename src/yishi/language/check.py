@@ -34,6 +34,7 @@ class Catalog:
     models: Shelf
     thread: Callable[[str], ThreadOutline | None]
     thread_is_empty: bool
+    role_models: Mapping[str, str]  # by a role's own name
 
 
 def check(program: str, catalog: Catalog) -> Plan:
@@ -64,6 +65,8 @@ class _Checker:
 
     def unit(self, unit: Unit) -> list[Unit]:
         members = [role for member in unit.members for role in self._member(member)]
+        for member in members:
+            self._role_model(member)
         if unit.mode == "ask":
             return [replace(unit, members=(member,)) for member in members]
         already = {(d.start, d.end) for d in duplicates(unit.members)}
@@ -87,6 +90,14 @@ class _Checker:
                     "unknown-anchor", *ref.span, args, self._fix(ref.role, span, thread.roles), variant="silent-role"
                 )
             )
+
+    def _role_model(self, member: Member) -> None:
+        """Falling back to the default would send the text to a server that the role's author did not choose."""
+        key = name_key(member.name)
+        model = None if key in self._temporary else self._catalog.role_models.get(self._roles.get(key, ""))
+        if model and model not in self._catalog.models.names and "model" not in member.params:
+            args = {"role": member.name, "name": model}
+            self.found.append(Diagnostic("unknown-model", *member.span, args, variant="role-model"))
 
     def _own_name(self, name: str) -> str:
         return name_key(self._roles.get(name_key(name), name))

@@ -141,7 +141,8 @@ class _Parser:
         *earlier, (last, tail) = draft.members
         if not draft.operators:
             self._no_rounds(tail)
-            return Unit("ask", (last,), _prose(tail))
+            task = _prose(tail)
+            return Unit("ask", (last,), Prose() if task.text in ("、", "，", ",") else task)  # @a、@b is a list
         first = draft.operators[0].symbol
         for operator in draft.operators:
             if operator.symbol != first:

@@ -8,6 +8,7 @@ from yishi.core.words import say
 
 MAX_CHARACTERS = 200_000
 MAX_TURNS = 1_000
+MAX_SHARED_TEXT = 5_000_000  # in all units' tasks together, which may each repeat one long text
 DEFAULT_ROUNDS = 3
 QUIET_ROUNDS = 5
 MAX_ROUNDS = 50

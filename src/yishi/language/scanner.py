@@ -140,7 +140,9 @@ class Scanner:
     def _angles(self, at: int) -> int:
         """`>>`, unless it only closes `《a《b》》` or `List<List<int>>`."""
         end = self._run_end(at)
-        closing = 0 if end - at == 2 and self._open_angles < 2 else min(self._open_angles, end - at)
+        # `p<0.05 or n<30 >> @b` has two open angles too, so before a call ASCII `>>` is always the operator.
+        passes_on = self._source[at] != "》" and self._calls.starts_at(self._skip_spaces(end))
+        closing = 0 if end - at == 2 and (passes_on or self._open_angles < 2) else min(self._open_angles, end - at)
         if end - at - closing != 2:
             self._open_angles -= closing
             return self._text(at, end)

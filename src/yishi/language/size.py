@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from yishi.language.plan import MAX_TURNS, QUIET_ROUNDS, Diagnostic, Plan, Span
+from yishi.language.plan import MAX_SHARED_TEXT, MAX_TURNS, QUIET_ROUNDS, Diagnostic, Plan, Span
 
 
 def too_many_turns(span: Span) -> Diagnostic:
@@ -11,6 +11,9 @@ def too_many_turns(span: Span) -> Diagnostic:
 
 def sized(plan: Plan) -> Plan:
     """The finished plan: size problems added, and all problems in the order of the text."""
+    if sum(len(unit.task.text) for unit, _ in plan.units()) > MAX_SHARED_TEXT:
+        span, limit = plan.steps[0].units[0].span, {"limit": f"{MAX_SHARED_TEXT:,}"}
+        return Plan(diagnostics=(Diagnostic("too-large", *span, limit, variant="too-much-text"),))
     found, turns = list(plan.diagnostics), 0
     refused = any(diagnostic.code == "too-large" for diagnostic in found)
     for unit, closes in plan.units():

@@ -16,6 +16,8 @@ from yishi.language.check import Shelf
 from yishi.language.symbols import is_name
 
 LEAD = "lead"
+# What role files written for other tools say. Unless the settings name one, it means the default model.
+FOREIGN_MODELS = ("default", "inherit", "sonnet", "opus", "haiku", "fable")
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 
