@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.team import BOSS, OTHER, OWNER
 from yishi import YishiError
+from yishi.core.clock import utc_now
 
 
 @pytest.fixture
@@ -76,3 +77,27 @@ def test_one_tap_makes_every_step_and_logs_each(team, workspace, state, text, st
     assert team.state() == state
     workspace.confirm("C-1", actor=BOSS)
     assert [entry["to"] for entry in workspace.audit()[-2:]] == steps
+
+
+def test_a_question_lapses_when_the_task_moves_in_the_same_minute(team, workspace, clock, request_id):
+    minute = clock().isoformat()
+    team.say(BOSS, "好", reply_to=request_id, time=minute)
+    team.say(OWNER, "/reject T-1", time=minute)
+    assert workspace.confirmations() == []
+    assert workspace.confirm("C-1", actor=BOSS)["code"] == "stale-version"
+
+
+def test_an_approver_named_late_is_asked_about_what_was_refused(team, workspace):
+    team.approvers = ["李肆"]
+    team.open("pending_approval")
+    team.say(BOSS, "/approve T-1")
+    workspace.track(team.path, approvers=BOSS)
+    assert [(question["to"], question["action"]) for question in workspace.confirmations()] == [(BOSS, "approve")]
+
+
+def test_one_unknown_id_answers_none_of_a_batch(team, yishi, clock):
+    clock.now = utc_now()
+    team.open()
+    team.say(BOSS, "/approve T-1")
+    assert yishi("confirm", "C-1", "C-9", "--as", BOSS).code == 2
+    assert team.state() == "discussing"

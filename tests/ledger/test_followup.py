@@ -181,3 +181,17 @@ def test_an_idea_is_folded_once_its_chat_has_moved_on(team, workspace, clock, yi
     assert "积分商城" not in yishi("tasks").out
     assert "积分商城" in yishi("tasks", "--all").out
     assert len(yishi("tasks", "--json").json) == 1
+
+
+def test_a_patrol_of_the_future_does_not_mute_the_present(team, workspace, clock):
+    team.open("authorized")
+    assert len(workspace.patrol("2027-01-15T10:00")) == 1
+    clock.advance(hours=48)
+    assert len(nudged(workspace)) == 1
+
+
+def test_waiting_for_what_nobody_owes_needs_attention(team, workspace):
+    team.open("authorized")
+    team.say(OTHER, "/task 拿密钥")
+    team.say(OWNER, "/depends T-1 T-2")
+    assert workspace.task("T-1")["attention"] == ["dependency-unowned"]

@@ -161,3 +161,25 @@ def test_the_operator_is_recorded_as_speaking_for_someone(team, workspace):
     workspace.move("T-1", "approve", actor=BOSS, note="电话里同意的")
     entry = workspace.audit("T-1")[-1]
     assert (entry["actor"], entry["known_by"], entry["evidence"]["quote"]) == (BOSS, "operator", "电话里同意的")
+
+
+def test_a_merge_gives_nobody_a_say_over_the_heir(team, workspace):
+    team.open("authorized")
+    for command in ("/task 杂事", "/depends T-2 供应商", "/merge T-2 T-1"):
+        team.say("赵六", command)
+    assert workspace.task("T-1")["depends_on"] == []
+
+
+def test_evidence_follows_a_chain_of_merges(team, workspace):
+    for title in ("甲事", "乙事", "丙事"):
+        team.open(title=title)
+    team.say(OTHER, "/merge T-1 T-2")
+    team.say(OTHER, "/merge T-2 T-3")
+    assert "甲事" in workspace.task("T-3")["evidence"][0]["quote"]
+
+
+def test_the_chaser_may_strike_off_an_outside_party_but_only_the_owner_unblocks(team, workspace):
+    team.open("blocked")
+    team.say(OWNER, "/depends T-1 银行 @赵六")
+    team.say("赵六", "/undepend T-1 银行")
+    assert (workspace.task("T-1")["depends_on"], team.state()) == ([], "blocked")

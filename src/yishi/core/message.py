@@ -14,3 +14,4 @@ class Message:
     link: str
     reply_to: str | None = None
     bot: bool = False
+    account: tuple[str, str] | None = None  # where the source has them: its kind, and the sender's id there

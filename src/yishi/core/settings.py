@@ -38,6 +38,7 @@ class FollowUpSettings:
 
 @dataclass(frozen=True)
 class ReadingSettings:
+    local_model: bool = True
     chat_model: bool = False
 
 

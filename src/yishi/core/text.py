@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from yishi.core.errors import InputError
@@ -31,8 +31,11 @@ def decode(raw: bytes, source: str) -> str:
     wide = b"\0" in raw or raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = None
     if raw.count(0) * 25 <= len(raw):  # a stray NUL is an exporter's padding
-        with suppress(UnicodeDecodeError):
-            text = raw.decode("utf-8").replace("\0", "")
+        lenient = raw.decode("utf-8", "surrogateescape")
+        broken = len(lenient) - len(lenient.encode("utf-8", "ignore").decode())
+        # A few broken bytes among much good UTF-8 are a character cut in half, not another encoding.
+        if broken * 20 <= len(lenient) - len(lenient.encode("ascii", "ignore")) - broken:
+            text = storable(lenient.replace("\0", "")) if broken else lenient.replace("\0", "")
     if text is None:
         from charset_normalizer import from_bytes
 
@@ -69,14 +72,16 @@ def read_text(path: Path) -> str:
 
 def write_whole(path: Path, content: bytes) -> None:
     """Replace the file in one step, so that a full disk leaves the old one as it was."""
-    draft = path.parent / f".{path.name}.part"
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             path.write_bytes(content)
             return
+        target = path.resolve()  # a link stays a link
+        draft = target.with_name(f".{target.name}.part")
         try:
+            draft.touch(target.stat().st_mode if target.exists() else 0o666)
             draft.write_bytes(content)
-            draft.replace(path)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from yishi.core.settings import Settings
-from yishi.ledger.followup import WATCHED
+from yishi.ledger.followup import WATCHED, unmet, whom_to_nudge
 from yishi.ledger.task import CLOSED, UNAPPROVED, State, Task
 
 
@@ -35,6 +35,7 @@ def concerns(
         "long-blocked": state is State.BLOCKED and now - task.state_since >= timedelta(hours=policy.long_blocked_hours),
         "no-owner": state is not State.DISCUSSING and task.owner is None,
         "dependency-dropped": any(d.task and others[d.task].state is State.DROPPED for d in task.depends_on),
+        "dependency-unowned": state in WATCHED and bool(unmet(task, others)) and not whom_to_nudge(task, others),
         "agent-idle": state in WATCHED and task.for_agent and idle,
         "nudges-unanswered": state in WATCHED and facts.nudges_exhausted,
     }

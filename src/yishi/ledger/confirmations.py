@@ -5,20 +5,19 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, insert, select, update
 
-from yishi.core.actors import Actor, Party
+from yishi.core.actors import Actor, KnownBy, Party
 from yishi.core.errors import InputError, YishiError
 from yishi.ledger.book import Book
 from yishi.ledger.request import Action, Evidence, Outcome, Request
 from yishi.ledger.task import Task, numbered
 from yishi.ledger.writer import submit, would_pass
-from yishi.store.schema import confirmations, messages, tasks
+from yishi.store.schema import audit, confirmations, messages, tasks
 
 CONFIRMABLE = frozenset({Action.APPROVE, Action.ACCEPT, Action.DROP})
 
 # A question stands only while the task is as it showed it.
-_TASK_UNCHANGED = (tasks.c.terms_version == confirmations.c.terms_version) & (
-    tasks.c.state_since == confirmations.c.state_since
-)
+_UNMOVED = (tasks.c.state == confirmations.c.state) & (tasks.c.state_since == confirmations.c.state_since)
+_TASK_UNCHANGED = _UNMOVED & (tasks.c.terms_version == confirmations.c.terms_version)
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,7 @@ def ask(book: Book, meant: Request) -> None:
         "party_id": person.id,
         "action": meant.action,
         "terms_version": task.terms_version,
+        "state": task.state,
         "state_since": task.state_since,
     }
     if book.db.scalar(select(confirmations.c.id).filter_by(**question)) is None:
@@ -51,6 +51,14 @@ def ask(book: Book, meant: Request) -> None:
         book.db.execute(
             insert(confirmations), question | {"message_id": meant.evidence.message_id, "expires_at": expires}
         )
+
+
+def ask_again(book: Book, chat_id: int, approver: Party) -> None:
+    """Someone named an approver only now: what they were refused for not being one is put to them."""
+    refused = (audit.c.chat_id == chat_id, audit.c.actor_id == approver.id, audit.c.code == "not-permitted")
+    for row in book.db.execute(select(audit).where(*refused, audit.c.message_id.is_not(None))).all():
+        evidence = Evidence("", row.happened_at, "", row.message_id)
+        ask(book, Request(Action(row.action), Actor(approver, KnownBy(row.known_by)), evidence, chat_id, row.task_id))
 
 
 def waiting(book: Book) -> list[Confirmation]:
@@ -76,7 +84,7 @@ def answer(book: Book, confirmation: Confirmation, yes: bool, actor: Actor, evid
     if not yes:
         return Outcome(task)
     # Version 0 never exists: a question about a task that has since moved is stale, like one about old terms.
-    seen_version = None if _load(book, this, tasks.c.state_since == confirmations.c.state_since) else 0
+    seen_version = None if _load(book, this, _UNMOVED) else 0
     request = Request(confirmation.action, actor, evidence, task.chat_id, task.id, confirmed=True)
     return submit(book, replace(request, seen_terms=confirmation.terms_version, seen_version=seen_version))
 

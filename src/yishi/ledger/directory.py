@@ -68,6 +68,25 @@ class Directory:
             raise InputError("input.bad-name", limit=MAX_NAME)
         return self.identify(FILE, kind, name_key(name), name)
 
+    def account_holder(self, issuer: str, account: str, name: str, kind: Kind) -> Party:
+        """An account is one party whatever later exports call it, and takes no name that another account has."""
+        platform = f"{FILE}:{issuer}"
+        holder, namesake = self.find(platform, kind, account), self.find(FILE, kind, name_key(name))
+        if holder and namesake is None:
+            self._add_identity(FILE, name_key(name), holder)
+            if holder.name == account:  # known only by its id until now
+                self._db.execute(update(parties).where(parties.c.id == holder.id).values(name=name))
+                holder = self._parties[holder.id] = Party(holder.id, kind, name)
+        if holder:
+            return holder
+        theirs = select(identities.c.key).filter_by(platform=platform, party_id=namesake.id if namesake else 0)
+        holder = self.named(f"{name[:120]} ({account[-60:]})" if self._db.scalar(theirs) else name, kind)
+        self._add_identity(platform, account, holder)
+        return holder
+
+    def _add_identity(self, platform: str, key: str, party: Party) -> None:
+        self._db.execute(insert(identities).values(platform=platform, kind=party.kind, key=key, party_id=party.id))
+
     def known_person(self, chat: Chat, name: str) -> Party | None:
         if not chat.live:
             return self.find(FILE, Kind.PERSON, name_key(name))

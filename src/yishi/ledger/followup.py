@@ -44,6 +44,13 @@ def unmet(task: Task, others: Mapping[int, Task]) -> list[Dependency]:
     return [d for d in task.depends_on if d.task is None or others[d.task].state in OPEN]
 
 
+def whom_to_nudge(task: Task, others: Mapping[int, Task]) -> list[tuple[Dependency | None, Party]]:
+    """Those who owe what the task waits for; if it waits for nothing, its owner."""
+    owing: list[tuple[Dependency | None, Party | None]]
+    owing = [(d, others[d.task].owner if d.task else d.chaser) for d in unmet(task, others)]
+    return [(d, who) for d, who in (owing or [(None, task.owner)]) if who and who.is_person]
+
+
 def nudge_for(
     task: Task, others: Mapping[int, Task], history: Sequence[Sent], now: datetime, policy: FollowUpSettings
 ) -> Nudge | None:
@@ -51,25 +58,23 @@ def nudge_for(
         return None
     if task.on_track and task.due and now.date() < task.due:
         return None
-    if any(now - sent.at < timedelta(hours=policy.repeat_hours) for sent in history):
+    if any(abs(now - sent.at) < timedelta(hours=policy.repeat_hours) for sent in history):
         return None
+    history = [sent for sent in history if sent.at <= now]  # a patrol with a future time must not mute the present
     waiting = unmet(task, others)
     stamp = "/".join(str(t.version) for t in (task, *(others[d.task] for d in waiting if d.task)))
     unanswered = [sent for sent in history if sent.stamp == stamp]
     if any(sent.escalation for sent in unanswered):
         return None
-    owing: list[tuple[Dependency | None, Party | None]] = [
-        (d, others[d.task].owner if d.task else d.chaser) for d in waiting
-    ]
-    targets = [(d, who) for d, who in (owing or [(None, task.owner)]) if who and who.is_person]
+    targets = whom_to_nudge(task, others)
     if not targets:
         return None
     waiting_for, to = targets[len(history) % len(targets)]
     if len(unanswered) < policy.unanswered_limit:
         return Nudge(task, to, stamp, waiting_for)
     # Nobody asked for a promise made unprompted, so whoever let it go ahead hears instead.
-    told = next((p for p in (task.requester, task.authorizer) if p and p.is_person and p != to), None)
-    return Nudge(task, told, stamp, waiting_for, escalation=True) if told else None
+    told = next((p for p in (task.requester, task.authorizer) if p and p.is_person and p != to), to)
+    return Nudge(task, told, stamp, waiting_for, escalation=True)
 
 
 def due_nudges(

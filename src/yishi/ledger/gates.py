@@ -164,7 +164,7 @@ def _unentitled(task: Task, request: Request, move: Move, rank: Rank) -> Refusal
         return NOT_A_MEMBER
     if request.confirmed and action in (Action.START, Action.DELIVER):
         return None  # only ever on the way to an acceptance, whose own gate decides for all the steps
-    if not held & move.by:
+    if not held & move.by and not _is_chaser(task, request):
         return Refusal("not-permitted", _WHO[move.by & ~Right.SYSTEM])
     if action is Action.APPROVE and task.for_agent and rank < Rank.CONFIGURED:
         return Refusal("not-permitted", "agent-needs-approver")
@@ -186,6 +186,13 @@ _WHO = {
     _JUDGE: "only-approver-or-asker",
     _INVOLVED: "only-involved",
 }
+
+
+def _is_chaser(task: Task, request: Request) -> bool:
+    """Whoever chases an outside party may say that it has come through."""
+    chased = (d for d in task.depends_on if d.chaser is not None and d.chaser == request.actor.party)
+    removed = request.dependency if request.action is Action.UNDEPEND else None
+    return removed is not None and any(map(removed.same_as, chased))
 
 
 def _is_own_claim(task: Task, request: Request) -> bool:

@@ -1,4 +1,4 @@
-"""Messages as they came in: stored first, then read one chat at a time, in order."""
+"""Messages as they came in: stored first, then read in order."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,10 +13,13 @@ from yishi.ledger.directory import Chat
 from yishi.ledger.request import Action, Level
 from yishi.store.schema import audit, messages
 
+_MOST_RECALLED = 5_000
+
 
 @dataclass(frozen=True)
 class Stored:
     id: int
+    chat_id: int
     sender: Party
     time: datetime
     text: str
@@ -39,16 +42,23 @@ class Mark:
 def store_file(book: Book, chat: Chat, incoming: Sequence[Message]) -> None:
     """Keep the new ones. One seen before with other text was edited: it is flagged, and its first words stand."""
     senders = {}
-    for name, bot in dict.fromkeys((message.sender, message.bot) for message in incoming):
-        senders[name, bot] = book.directory.named(name, Kind.BOT if bot else Kind.PERSON)
-        book.directory.join(chat, senders[name, bot])
+    for name, bot, account in dict.fromkeys((m.sender, m.bot, m.account) for m in incoming):
+        kind = Kind.BOT if bot else Kind.PERSON
+        sender = book.directory.account_holder(*account, name, kind) if account else book.directory.named(name, kind)
+        book.directory.join(chat, sender)
+        senders[name, bot, account] = sender
     here = messages.c.chat_id == chat.id
     known = dict(book.db.execute(select(messages.c.key, messages.c.text).where(here)).all())
     new, edited = [], []
     for m in incoming:
         if m.key not in known:
             known[m.key] = m.text
-            row = {"chat_id": chat.id, "key": m.key, "source_id": m.id, "sender_id": senders[m.sender, m.bot].id}
+            row = {
+                "chat_id": chat.id,
+                "key": m.key,
+                "source_id": m.id,
+                "sender_id": senders[m.sender, m.bot, m.account].id,
+            }
             new.append(row | {"time": m.time, "text": m.text, "link": m.link, "reply_to": m.reply_to})
         elif known[m.key] != m.text:
             edited.append({"edited": m.key, "mark": "edited" if m.text else "recalled"})
@@ -68,18 +78,33 @@ def count_unread(book: Book, chat: Chat) -> int:
     return book.db.scalar(select(func.count()).where(messages.c.chat_id == chat.id, ~messages.c.read)) or 0
 
 
-def unread(book: Book, chat: Chat, after: Stored | None, limit: int) -> list[Stored]:
-    conditions = [messages.c.chat_id == chat.id, ~messages.c.read]
+def unread(book: Book, chats: Iterable[int], after: Stored | None, limit: int) -> list[Stored]:
+    conditions = [messages.c.chat_id.in_(chats), ~messages.c.read]
     if after:
         conditions.append(tuple_(messages.c.time, messages.c.id) > (after.time, after.id))
     return _load(book, conditions, (messages.c.time, messages.c.id), limit)
 
 
-def replied_to(book: Book, chat: Chat, message: Stored) -> Stored | None:
+def last_read(book: Book, chat: Chat) -> Stored | None:
+    latest = (messages.c.time.desc(), messages.c.id.desc())
+    return next(iter(_load(book, [messages.c.chat_id == chat.id, messages.c.read], latest, 1)), None)
+
+
+def about_tasks(book: Book, chat: Chat) -> list[Stored]:
+    """The messages that were found to be about a task, the latest last."""
+    linked = [messages.c.chat_id == chat.id, messages.c.task_id.is_not(None)]
+    return _load(book, linked, (messages.c.time.desc(), messages.c.id.desc()), _MOST_RECALLED)[::-1]
+
+
+def replied_to(book: Book, message: Stored) -> Stored | None:
     """Two exports of a chat may reuse ids, so the latest bearer that came before the reply is meant."""
     if message.reply_to is None:
         return None
-    same = [messages.c.chat_id == chat.id, messages.c.source_id == message.reply_to, messages.c.id != message.id]
+    same = [
+        messages.c.chat_id == message.chat_id,
+        messages.c.source_id == message.reply_to,
+        messages.c.id != message.id,
+    ]
     found = _load(book, [*same, messages.c.time <= message.time], (messages.c.time.desc(), messages.c.id.desc()), 1)
     return found[0] if found else None
 
@@ -110,6 +135,10 @@ def erase_messages(book: Book, sender: Party) -> int:
     return book.db.execute(wiped).rowcount
 
 
+def _invited(action: str | None) -> Action | None:
+    return Action(action) if action else None
+
+
 def _since(task: int, message: Stored) -> tuple[ColumnElement[bool], ...]:
     same_instant = (audit.c.happened_at == message.time) & (audit.c.message_id > message.id)
     return audit.c.task_id == task, audit.c.code.is_(None), (audit.c.happened_at > message.time) | same_instant
@@ -119,7 +148,7 @@ def _load(
     book: Book, conditions: list[ColumnElement[bool]], order: tuple[ColumnElement[object], ...], limit: int
 ) -> list[Stored]:
     return [
-        Stored(r.id, sender, r.time, r.text, r.link, r.reply_to, r.read, r.task_id, r.invites and Action(r.invites))
+        Stored(r.id, r.chat_id, sender, r.time, r.text, r.link, r.reply_to, r.read, r.task_id, _invited(r.invites))
         for r in book.db.execute(select(messages).where(*conditions).order_by(*order).limit(limit)).all()
         if (sender := book.directory.party(r.sender_id))
     ]

@@ -23,6 +23,7 @@ class Kind(StrEnum):
     DONE = "done"  # a command was carried out
     ANSWER = "answer"  # a command asked for something to be shown
     REFUSED = "refused"
+    QUESTION = "question"  # a name fits two people
 
 
 NUDGES = (Kind.STALE, Kind.DEPENDENCY)

@@ -89,5 +89,7 @@ def task_id(number: int) -> str:
 
 def numbered(text: str, letter: str) -> int | None:
     """The number in `T-7`, as people type it: `t7`, `T-007`, `Ｔ－７` or `7`."""
-    match = re.fullmatch(rf"(?:{letter}-?)?([0-9]{{1,9}})", unicodedata.normalize("NFKC", text).strip(), re.IGNORECASE)
+    match = re.fullmatch(
+        rf"(?:{letter}-?)?([0-9]{{1,9}})", unicodedata.normalize("NFKC", str(text)).strip(), re.IGNORECASE
+    )
     return int(match[1]) if match else None

@@ -211,15 +211,14 @@ class _Board:
         self._latest: dict[int, datetime | None] = {}
         self._approvers: dict[int, Approvers] = {}
         # A merged task's evidence is also its heir's.
-        merged = tasks.alias()
-        heirs = select(merged.c.id, merged.c.merged_into).where(merged.c.merged_into.in_(chosen))
-        heir_of = dict(book.db.execute(heirs).all())
+        merged = select(tasks.c.id, tasks.c.merged_into).where(tasks.c.merged_into.is_not(None))
+        heir_of = dict(book.db.execute(merged).all())
         self._entries: dict[int, list[Entry]] = defaultdict(list)
-        for entry in book.log.entries(audit.c.task_id.in_(chosen.union(heirs.with_only_columns(merged.c.id)))):
+        for entry in book.log.entries(audit.c.task_id.in_(chosen.union(merged.with_only_columns(tasks.c.id)))):
             number = entry.row["task_id"]
-            self._entries[number].append(entry)
-            if number in heir_of:
-                self._entries[heir_of[number]].append(entry)
+            while number:
+                self._entries[number].append(entry)
+                number = heir_of.get(number)
 
     def view(self, task: Task) -> TaskView:
         book, nudge = self._book, self._nudges.get(task.id)

@@ -1,6 +1,7 @@
 """The one write path. A change, its audit entry, its consequences and its notices share one transaction."""
 
 from dataclasses import replace
+from typing import Any
 
 from yishi.core.actors import SYSTEM, KnownBy
 from yishi.core.errors import InputError
@@ -13,6 +14,7 @@ from yishi.ledger.request import Action, Outcome, Refusal, Request, Step, Terms
 from yishi.ledger.task import CLOSED, MAX_INSTRUCTIONS, MAX_TITLE, OPEN, Dependency, State, Task, task_id
 
 _UNKNOWN = Refusal("unknown-task", "unknown-task")
+_UNSEEN: dict[str, Any] = {"into": None, "seen_version": None, "seen_terms": None}
 _CYCLE = Refusal("dependency-cycle", "dependency-cycle")
 
 # Where an action was meant to lead, for the entry of one that is refused.
@@ -121,10 +123,17 @@ def _draw_consequences(book: Book, request: Request, before: Task, after: Task) 
             _unblock_if_free(book, request, dependent.id)
     elif after.merged_into:
         _hand_over_links(book, request, after, after.merged_into)
-    elif request.action is Action.UNDEPEND and request.actor != SYSTEM:
+    elif request.actor == SYSTEM:
+        return
+    elif request.action is Action.UNDEPEND and (after.depends_on or _is_owner(request, after)):
+        # With no dependency left to have been done, only the owner can say that nothing else holds it up.
         _unblock_if_free(book, request, after.id)
-    elif after.due != before.due and request.actor.party == before.owner:
+    elif after.due != before.due and _is_owner(request, before):
         _tell_requester(book, before, after)
+
+
+def _is_owner(request: Request, task: Task) -> bool:
+    return task.owner is not None and request.actor.party == task.owner
 
 
 def _on_its_own(book: Book, cause: Request, action: Action, task: Task, dependency: Dependency | None = None) -> None:
@@ -153,7 +162,8 @@ def _hand_over_links(book: Book, cause: Request, merged: Task, into: int) -> Non
     if heir and heir.state not in CLOSED:
         for dependency in merged.depends_on:
             if dependency.task != into:
-                _on_its_own(book, cause, Action.DEPEND, heir, dependency)
+                # As whoever merged, who may have no say over the heir.
+                submit(book, replace(cause, action=Action.DEPEND, task=into, dependency=dependency, **_UNSEEN))
 
 
 def _tell_requester(book: Book, before: Task, after: Task) -> None:

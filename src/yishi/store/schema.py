@@ -190,11 +190,14 @@ confirmations = Table(
     _to("party_id", "parties"),
     _required("action", Text),
     _required("terms_version", Integer),
+    _required("state", Text),
     _required("state_since", Moment),
     _to("message_id", "messages"),
     _required("expires_at", Moment),
     Column("answer", Boolean),
-    UniqueConstraint("task_id", "party_id", "action", "terms_version", "state_since"),
+    UniqueConstraint(
+        "task_id", "party_id", "action", "terms_version", "state", "state_since", name="uq_confirmations_question"
+    ),
 )
 
 outbox = Table(

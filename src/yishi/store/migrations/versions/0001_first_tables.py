@@ -200,6 +200,7 @@ def upgrade() -> None:
         sa.Column("party_id", sa.Integer(), nullable=False),
         sa.Column("action", sa.Text(), nullable=False),
         sa.Column("terms_version", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
         sa.Column("state_since", sa.DateTime(), nullable=False),
         sa.Column("message_id", sa.Integer(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=False),
@@ -213,8 +214,9 @@ def upgrade() -> None:
             "party_id",
             "action",
             "terms_version",
+            "state",
             "state_since",
-            name=op.f("uq_confirmations_task_id_party_id_action_terms_version_state_since"),
+            name="uq_confirmations_question",
         ),
     )
     op.create_table(
