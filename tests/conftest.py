@@ -1,5 +1,6 @@
 import io
 import json
+import socket
 import sys
 from dataclasses import dataclass
 
@@ -8,18 +9,53 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.model_server import ModelServer
 from tests.support.team import Clock, Team
-from yishi import Workspace
+from yishi import Workspace, YishiError
 from yishi.cli import main
+from yishi.models import base_model
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """Fetched once, before any worker starts. Without it the product reads by rules, and so do the tests."""
+    if not hasattr(config, "workerinput"):
+        try:
+            base_model.fetch()
+        except YishiError as error:
+            config.issue_config_time_warning(pytest.PytestWarning(str(error)), stacklevel=2)
+
+
+@pytest.fixture(scope="session")
+def closed_port():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.fixture
+def local_model():
+    if not base_model.is_installed():
+        pytest.skip("the reader's base model could not be fetched")
+
+
+@pytest.fixture
+def rules_only(home):
+    with (home / "yishi.toml").open("a") as settings:
+        settings.write("[reading]\nlocal_model = false\n")
+
+
+@pytest.fixture(params=["local_model", "rules_only"])
+def either_reader(request):
+    request.getfixturevalue(request.param)
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """No test sees the developer's workspace, keys or locale."""
+def home(tmp_path, monkeypatch, closed_port):
+    """No test sees the developer's workspace, keys or locale, or reaches the model hub."""
     for name in ("YISHI_MODEL", "YISHI_DATABASE_URL", "OPENAI_BASE_URL", "OPENAI_API_KEY"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{closed_port}")
     folder = tmp_path / "home"
     folder.mkdir()
     for name, value in {"YISHI_HOME": folder, "YISHI_LANG": "en", "YISHI_DEBUG": 1, "TZ": "Asia/Shanghai"}.items():

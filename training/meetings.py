@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +15,15 @@ from sklearn.linear_model import LogisticRegression
 
 from yishi.meetings.extractive import extract
 from yishi.meetings.features import BUCKETS, Floats, buckets, describe, words_of
-from yishi.meetings.salience import KINDS, WEIGHTS, Weights, chances, pick
+from yishi.meetings.salience import KINDS, WEIGHTS, Weights, chances, meanings, pick
 from yishi.meetings.sentences import remarks
+from yishi.models import base_model
+from yishi.models.encoder import embed
 from yishi.reading.rules import RuleReader
 from yishi.transcripts.source import Meeting, Spoken
 
 LEAST_SEEN = 3
-OUTCOME_WEIGHT, REGULARITY = 11, 0.65
+OUTCOME_WEIGHT, REGULARITY, MEANING_REGULARITY = 11, 0.65, 0.3
 NEAR = 2  # lines by which a citation may miss
 THRESHOLDS = np.arange(0.2, 0.7, 0.02)
 DAY = date(2005, 1, 3)  # any: dates are not scored
@@ -33,6 +36,10 @@ class Labelled:
     meeting: Meeting
     remarks: list[Spoken]
     outcomes: list[tuple[str, list[int]]]  # each one's kind and lines
+
+    @cached_property
+    def meant(self) -> Floats:
+        return meanings(self.remarks, partial(embed, base_model.folder()))
 
     @property
     def series(self) -> str:
@@ -59,7 +66,8 @@ def train(meetings: Sequence[Labelled]) -> Weights:
     rarity = np.log(len(every) / (seen + 1)) / 5 * (seen >= LEAST_SEEN)
     inputs = sparse.vstack([matrix(m.remarks, rarity) for m in meetings], format="csr")
     inputs.eliminate_zeros()
-    linear, bias = [], []
+    meant = np.vstack([m.meant for m in meetings], dtype=np.float32)[:, :-1]
+    linear, bias, meaning = [], [], []
     for kind in KINDS:
         wanted = np.concatenate([targets(m, kind) for m in meetings])
         # An outcome's neighbours are often half of it, so they are no example either way.
@@ -71,7 +79,9 @@ def train(meetings: Sequence[Labelled]) -> Weights:
         model.fit(inputs, wanted > 0, sample_weight=weight)
         linear.append(model.coef_[0])
         bias.append(model.intercept_[0])
-    return Weights(rarity, np.array(linear), np.array(bias), threshold=0)
+        model = LogisticRegression(C=MEANING_REGULARITY).fit(meant, wanted > 0, sample_weight=weight)
+        meaning.append([*model.coef_[0], *model.intercept_])
+    return Weights(rarity, np.array(linear), np.array(bias), np.array(meaning), thresholds=(0, 0))
 
 
 def matrix(said: Sequence[Spoken], rarity: Floats) -> sparse.csr_matrix:
@@ -113,12 +123,15 @@ def whole_minutes(labelled: Labelled, by_kind: Floats, threshold: float) -> Coun
     return count(labelled, [item.lines[0] for item in sorted(items, key=lambda item: KINDS.index(item.kind))])
 
 
-def cross_validate(meetings: Sequence[Labelled]) -> float:
-    """Prints the figures for series not trained on, and returns the threshold to ship."""
-    every_series, scored = sorted({m.series for m in meetings}), []
-    for series in every_series:
-        weights = train([m for m in meetings if m.series != series])
-        scored += [(m, chances(m.remarks, weights)) for m in meetings if m.series == series]
+def cross_validate(meetings: Sequence[Labelled]) -> tuple[float, float]:
+    """Prints the figures for series not trained on, without the encoder and with it; returns their thresholds."""
+    without = {series: train([m for m in meetings if m.series != series]) for series in {m.series for m in meetings}}
+    by_words = measure([(m, chances(m.remarks, without[m.series], None)) for m in meetings])
+    return by_words, measure([(m, chances(m.remarks, without[m.series], m.meant)) for m in meetings])
+
+
+def measure(scored: Sequence[tuple[Labelled, Floats]]) -> float:
+    every_series = sorted({m.series for m, _ in scored})
     counts = []
     for series in every_series:
         threshold = best_threshold([pair for pair in scored if pair[0].series != series])
@@ -135,8 +148,9 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="a folder with utterances.jsonl and gold_items.jsonl")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     arguments = parser.parse_args()
+    base_model.fetch()
     meetings = load(arguments.corpus)
-    weights = replace(train(meetings), threshold=cross_validate(meetings))
+    weights = replace(train(meetings), thresholds=cross_validate(meetings))
     np.savez_compressed(arguments.out, **{name: np.asarray(value, np.float16) for name, value in vars(weights).items()})
 
 

@@ -14,7 +14,11 @@ from yishi.cli.demo import EXAMPLES
 from yishi.core.words import catalogue
 
 ROOT = typer.main.get_command(app)
-COMMANDS = [[], *([name] for name in ROOT.commands), *(["task", name] for name in ROOT.commands["task"].commands)]
+COMMANDS = [
+    [],
+    *([name] for name in ROOT.commands),
+    *([group, name] for group in ("task", "model") for name in ROOT.commands[group].commands),
+]
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -32,7 +36,7 @@ def test_the_examples_in_the_help_are_valid(yishi, model, tmp_path, monkeypatch,
     yishi("track", EXAMPLES / f"chat-{language}.jsonl")
     examples = (entry[language] for name, entry in catalogue("help").items() if name.endswith("-examples"))
     for line in (line for text in examples for line in text.splitlines()):
-        if line.startswith("yishi ") and not re.search(r"<|\.jsonl|R-3|demo|C-1", line):
+        if line.startswith("yishi ") and not re.search(r"<|\.(jsonl|zip|vtt|txt)|R-3|demo|C-1", line):
             ran = yishi(*shlex.split(line)[1:])
             assert ran.code != 2, (line, ran.err)
 
@@ -96,7 +100,14 @@ def test_a_refusal_exits_1_and_says_why(team, yishi, monkeypatch):
             "--home",
         ),
         *("task add ''", "task add x --due soonish", "task add x --chat nowhere", "patrol --now soon", "stop R-9"),
-        *("confirm C-9 --as A", "confirm C-9", "tasks --state nope", "task start T-1 --if-version x", "erase A"),
+        *(
+            "confirm C-9 --as A",
+            "confirm C-9",
+            "eval missing.jsonl",
+            "tasks --state nope",
+            "task start T-1 --if-version x",
+            "erase A",
+        ),
         *("plan @pm two words", "run '@pm x' --thread 'a b'", "export --format xlsx"),
     ],
 )

@@ -29,6 +29,7 @@ def test_every_key_in_the_code_has_a_message():
     keys |= {("reading", reason) for reason in re.findall(r'reason="([a-z-]+)"', CODE)}
     keys |= {("state", state) for state in State} | {("action", action) for action in Action}
     keys |= {("chat", f"usage-{name}") for name in ALIASES}
+    keys -= {("model", "safetensors"), ("attention", "output")}  # the encoder's names
     assert len(keys) > 200
     assert [key for key in keys if key[1] not in catalogue(key[0])] == []
 

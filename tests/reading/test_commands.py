@@ -20,7 +20,9 @@ def test_a_date_inside_a_title_is_not_a_deadline(team, workspace):
     assert (workspace.task("T-1")["title"], workspace.task("T-1")["due"]) == ("Fix the Friday report", None)
 
 
-@pytest.mark.parametrize("text", ["/task", "/approve", "/approve T-9", "/due T-1 someday", "/merge T-1", "/show T-9"])
+@pytest.mark.parametrize(
+    "text", ["/task", "/task x 2026-02-30", "/approve", "/approve T-9", "/due T-1 someday", "/merge T-1", "/show T-9"]
+)
 def test_a_misused_command_gets_one_reply_and_changes_nothing(team, workspace, text):
     team.open("pending_approval")
     before = workspace.tasks()
@@ -55,3 +57,23 @@ def test_nottask_needs_the_right_to_drop(team):
     assert team.last_code() == "not-permitted"
     team.say(OWNER, "/nottask T-1")
     assert team.state() == "dropped"
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "expected"),
+    [
+        ("/依赖 T-1 T-2，等接口", "depends_on", ["T-2"]),
+        ("/depends T-1 T-2, T-3.", "depends_on", ["T-2", "T-3"]),
+        ("/depends T-1 the bank, again", "depends_on", ["the bank"]),
+        ("/assign T-1 none", "owner", None),
+        (f"/assign T-1 {BOSS} please", "owner", BOSS),
+        ("/decide T-2 T-1", "state", "pending_approval"),
+        ("/decide T-2 T-1 is another matter", "state", "discussing"),
+        ("/决定1", "state", "pending_approval"),
+    ],
+)
+def test_commands_as_people_type_them(team, workspace, text, field, expected):
+    for title in ("甲事", "乙事", "丙事"):
+        team.open(title=title)
+    team.say(BOSS, text)
+    assert workspace.task("T-1")[field] == expected

@@ -13,7 +13,7 @@ LOOSE_PROMISE = "回调那摊子算我的，周五见分晓"
 @pytest.fixture
 def reading(model, home):
     with (home / "yishi.toml").open("a") as settings:
-        settings.write("[reading]\nchat_model = true\n")
+        settings.write("[reading]\nlocal_model = false\nchat_model = true\n")
     return model
 
 

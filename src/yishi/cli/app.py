@@ -9,7 +9,7 @@ from contextlib import closing
 import typer
 
 from yishi import __version__
-from yishi.cli import council_commands, ledger_commands, setup_commands, task_commands
+from yishi.cli import council_commands, ledger_commands, reader_commands, setup_commands, task_commands
 from yishi.cli.help import Group, usage_problem
 from yishi.cli.terminal import Terminal
 from yishi.core.errors import InputError, YishiError
@@ -18,6 +18,8 @@ from yishi.core.words import say
 app = typer.Typer(cls=Group, add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
 app.add_typer(ledger_commands.commands)
 app.add_typer(task_commands.commands, name="task")
+app.add_typer(reader_commands.commands)
+app.add_typer(reader_commands.model_commands, name="model")
 app.add_typer(council_commands.commands)
 app.add_typer(setup_commands.commands)
 

@@ -31,13 +31,17 @@ _COLOURS = {
 _MOST_OPEN, _MOST_CLOSED, _MOST_LISTED = 200, 10, 20
 
 
-def draw_board(terminal: Terminal, tasks: Sequence[TaskView], chats: Iterable[ChatView], everything: bool) -> None:
+def draw_board(
+    terminal: Terminal, tasks: Sequence[TaskView], chats: Iterable[ChatView], everything: bool, reader_note: str | None
+) -> None:
     if not tasks:
         terminal.line(say("board.empty"))
     for chat in chats:
         if own := [task for task in tasks if task["chat"] == chat["name"]]:
             _draw_chat(terminal, chat, own, everything)
     _draw_attention(terminal, tasks, everything)
+    if reader_note:
+        terminal.line(reader_note, style="yellow")
 
 
 def state_text(state: str | None) -> Text:

@@ -28,13 +28,14 @@ def give_tour(terminal: Terminal) -> None:
         tasks = workspace.track(chat, approvers=approver)["tasks"]
         details, chats = [workspace.task(task["id"]) for task in tasks], workspace.chats()
         questions, nudges = workspace.confirmations(), workspace.patrol(ended + timedelta(days=3))
+        note = workspace.reader_note()
 
     def heading(name: str, /, **args: object) -> None:
         terminal.line("\n", say(f"demo.{name}", **args), "\n", style="bold underline")
 
     def draw() -> None:
         heading("board", count=len(messages))
-        board.draw_board(terminal, tasks, chats, everything=True)
+        board.draw_board(terminal, tasks, chats, everything=True, reader_note=note)
         heading("evidence")
         board.draw_task(terminal, max(details, key=lambda task: len(task["evidence"])))
         heading("considered")

@@ -1,4 +1,4 @@
-"""track, tasks, confirm, audit, patrol, classify, export and erase."""
+"""track, tasks, confirm, audit, patrol, export and erase."""
 
 from __future__ import annotations
 
@@ -11,12 +11,13 @@ import typer
 
 from yishi.cli import board
 from yishi.cli.help import Command
+from yishi.cli.reader_commands import DateOrder, Day, FileFormat
 from yishi.cli.task_commands import As, Note, report
-from yishi.cli.terminal import STDIN, Terminal, terminal_of
+from yishi.cli.terminal import Terminal, terminal_of
 from yishi.core.actors import name_key
 from yishi.core.errors import InputError
 from yishi.core.words import listed, say
-from yishi.ledger.task import State
+from yishi.ledger.task import State, numbered
 
 if TYPE_CHECKING:
     from yishi.ledger.views import NoticeView, TaskView
@@ -34,10 +35,22 @@ def track(
     file: Annotated[list[str], typer.Argument()],
     approver: Annotated[list[str] | None, typer.Option(metavar="NAME")] = None,
     everything: All = False,
+    format: FileFormat = None,
+    kind: Annotated[str | None, typer.Option(metavar="chat|meeting")] = None,
+    date_order: DateOrder = None,
+    date: Day = None,
 ) -> None:
     terminal = terminal_of(context)
     with terminal.progress() as progress:
-        result = terminal.workspace.track(file, approvers=approver or (), progress=progress)
+        result = terminal.workspace.track(
+            file,
+            approvers=approver or (),
+            progress=progress,
+            format=format,
+            kind=kind,
+            date_order=date_order,
+            date=date,
+        )
 
     def draw() -> None:
         for notice in result["notices"] if everything else result["notices"][-_MOST_NOTICES:]:
@@ -48,6 +61,8 @@ def track(
     terminal.show(result, draw)
     for warning in result["warnings"]:
         terminal.warn(warning)
+    if terminal.as_json and (note := terminal.workspace.reader_note()):
+        terminal.warn(note)
 
 
 @commands.command(cls=Command)
@@ -76,7 +91,7 @@ def tasks(
 
 
 def draw_board(terminal: Terminal, found: list[TaskView], everything: bool) -> None:
-    board.draw_board(terminal, found, terminal.workspace.chats(), everything)
+    board.draw_board(terminal, found, terminal.workspace.chats(), everything, terminal.workspace.reader_note())
 
 
 @commands.command(cls=Command)
@@ -99,7 +114,10 @@ def confirm(
         return
     if not actor:
         raise InputError("cli.missing", name="--as NAME")
-    names = id or [question["id"] for question in waiting]
+    names = list(dict.fromkeys(id or ())) or [question["id"] for question in waiting]
+    open_ids = {numbered(question["id"], "C") for question in waiting}
+    if len(names) > 1 and (unknown := [name for name in names if numbered(name, "C") not in open_ids]):
+        raise InputError("input.unknown-confirmation", id=listed(unknown))  # before any is answered
     answers = [terminal.workspace.confirm(name, actor=actor, yes=not no, note=note) for name in names]
 
     def draw() -> None:
@@ -155,15 +173,6 @@ def patrol(context: typer.Context, now: Annotated[str | None, typer.Option(metav
     finally:
         if separator != "[":
             terminal.write("]\n")
-
-
-@commands.command(cls=Command)
-def classify(context: typer.Context) -> None:
-    from yishi.transcripts.jsonl import json_lines
-
-    terminal = terminal_of(context)
-    answers = terminal.workspace.classify(json_lines(terminal.read_input(), STDIN))
-    terminal.write("".join(json.dumps(answer, ensure_ascii=False) + "\n" for answer in answers))
 
 
 @commands.command(cls=Command)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from yishi.workspace import Workspace
 
 STDIN = "<stdin>"
-_LONG = 1_000  # messages, from which reading takes long enough for a progress bar
+_LONG = 200  # messages, from which reading takes long enough for a progress bar
 
 # Control and direction characters, with which someone's text could repaint the screen or pose as other text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -102,9 +102,19 @@ class Terminal:
         from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
         columns = (say("cli.reading"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            reading = bar.add_task("", visible=False)
-            yield lambda done, total: bar.update(reading, completed=done, total=total, visible=total >= _LONG)
+        bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        reading = bar.add_task("")
+
+        def advance(done: int, total: int) -> None:
+            if total >= _LONG:
+                bar.update(reading, completed=done, total=total)
+                bar.start()  # not before, as a download may be drawing its own bar
+
+        try:
+            yield advance
+        finally:
+            if bar.live.is_started:
+                bar.stop()
 
 
 def terminal_of(context: typer.Context) -> Terminal:

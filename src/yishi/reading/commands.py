@@ -13,7 +13,7 @@ from yishi.ledger.directory import Chat
 from yishi.ledger.request import Action, Request, Terms
 from yishi.ledger.task import Dependency, numbered
 from yishi.reading.deadlines import find_deadline, parse_deadline
-from yishi.reading.wording import find_mention
+from yishi.reading.wording import find_mention, has_content
 
 ALIASES = {
     "task": ("任务", "新任务"),
@@ -45,11 +45,15 @@ QUERIES = ("board", "mine", "show", "help")
 _NAMES = {word: name for name, aliases in ALIASES.items() for word in (name, *aliases)}
 _ACTIONS = {"task": Action.OPEN, "depends": Action.DEPEND} | dict.fromkeys(("due", "assign", "rename"), Action.EDIT)
 _COMMAND = re.compile(
-    rf"\s*(?:[@＠]\S+\s+)?[/／]({'|'.join(sorted(_NAMES, key=len, reverse=True))})(?:\s+|$|(?<![a-z])(?=[TＴ]))(.*)",
+    rf"\s*(?:[@＠]\S+\s+)?[/／]({'|'.join(sorted(_NAMES, key=len, reverse=True))})"
+    r"(?:\s+|$|(?<![a-z])(?=[TＴ\d])|(?<=[/／新]任务))(.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _TASK_FIRST = re.compile(r"([TtＴ]?[-－]?\d{1,9})(?![\da-zA-Z/-])[\s,，:：。]*(.*)", re.DOTALL)
-_NO_DATE = ("none", "无")
+_NEXT_TASK = re.compile(r"(?:[\s,，、和]|and )*[TtＴ][-－]?(\d{1,9})(?![\da-zA-Z/-])")
+_END_OF_NAME = re.compile(r"[,，。;；\n]|\.?\s*$")
+_DATE_LIKE = re.compile(r"(?<=\s)(?:20\d\d-\d\d?-\d\d?|\d\d?月\d\d?[日号])$")
+NOTHING = ("none", "无")
 
 
 @dataclass(frozen=True)
@@ -73,33 +77,48 @@ def parse_command(text: str) -> Command | None:
     return Command(name, match[2].strip()) if match and name else None
 
 
-def command_request(command: Command, blank: Request, book: Book, chat: Chat, names: Sequence[str]) -> Request:
+def command_requests(command: Command, blank: Request, book: Book, chat: Chat, names: Sequence[str]) -> list[Request]:
     """`blank` has the actor and the evidence; this fills in what is asked. Raises `InputError` on misuse."""
     today = blank.evidence.time.astimezone(book.zone).date()
     request = replace(blank, action=_ACTIONS.get(command.name) or Action(command.name))
     if command.name == "task":
-        return replace(request, terms=_new_terms(command, book, chat, names, today))
+        return [replace(request, terms=_new_terms(command, book, chat, names, today))]
     number, rest = command.task_and_rest()
-    request = replace(request, task=number)
+    request, others = replace(request, task=number), _leading_tasks(rest)
     if command.name not in ("due", "assign", "rename", "merge", "depends", "undepend"):
-        return request  # any further words are the sender's reason, and stay in the quote
+        # Further ids with nothing after them are a list. Any other words are the sender's reason.
+        is_list = command.name != "block" and not has_content(_NEXT_TASK.sub("", rest))
+        return [replace(request, task=task) for task in dict.fromkeys([number, *(others if is_list else ())])]
     if not rest:
         raise command.misused()
     if command.name == "due":
-        return replace(request, terms=Terms(due=due_date(rest, today)))
+        return [replace(request, terms=Terms(due=due_date(rest, today)))]
     if command.name == "rename":
-        return replace(request, terms=Terms(title=rest))
+        return [replace(request, terms=Terms(title=rest))]
+    if command.name == "merge":
+        return [replace(request, into=replace(command, rest=rest).task_and_rest()[0])]
     mention = find_mention(rest, names, run_on=False)
     if command.name == "assign":
-        return replace(request, terms=Terms(owner=book.owner(mention.name if mention else rest, chat)))
-    if command.name == "merge":
-        return replace(request, into=replace(command, rest=rest).task_and_rest()[0])
-    chaser = mention.name if mention else None
-    return with_dependency(request, rest[: mention.start] if mention else rest, chaser, book, chat)
+        # Without an @, only a member's name shows where the name ends.
+        if not (mention or rest.lower() in NOTHING or (mention := find_mention(f"@{rest}", names, run_on=False))):
+            raise command.misused()
+        return [replace(request, terms=Terms(owner=book.owner(mention.name, chat) if mention else None))]
+    if others:
+        return [replace(request, dependency=Dependency(other)) for other in others]
+    party = _END_OF_NAME.split(rest[: mention.start] if mention else rest)[0]
+    return [with_dependency(request, party, mention.name if mention else None, book, chat)]
+
+
+def _leading_tasks(text: str) -> list[int]:
+    numbers, at = [], 0
+    while match := _NEXT_TASK.match(text, at):
+        numbers.append(int(match[1]))
+        at = match.end()
+    return numbers
 
 
 def due_date(text: str, today: date) -> date | None:
-    if text.strip().lower() in _NO_DATE:
+    if text.strip().lower() in NOTHING:
         return None
     if day := parse_deadline(text, today) or parse_deadline(re.split(r"[,，。;；\n]", text)[0], today):
         return day
@@ -108,7 +127,7 @@ def due_date(text: str, today: date) -> date | None:
 
 def with_dependency(request: Request, on: str, chaser: str | None, book: Book, chat: Chat) -> Request:
     """`on` is a task id or an outside party, chased by `chaser`, else by whoever says so, else by the owner."""
-    if number := numbered(on.split()[0] if re.match(r"\s*[TtＴ][-－]\d", on) else on, "T"):
+    if number := numbered(on, "T") or next(iter(_leading_tasks(on)), None):
         return replace(request, dependency=Dependency(number))
     task = book.tasks.get(request.task)
     who = book.directory.person(chat, chaser) if chaser else request.actor.party or (task.owner if task else None)
@@ -122,6 +141,8 @@ def _new_terms(command: Command, book: Book, chat: Chat, names: Sequence[str], t
     due = find_deadline(text, today)
     if due and due.end == len(text) and text[: due.start][-1:] in (" ", "\u3000", "，", ","):
         terms["due"], text = due.day, text[: due.start].rstrip(" \u3000，,")
+    elif impossible := _DATE_LIKE.search(text):
+        raise InputError("input.bad-date", value=impossible[0])
     if not text:
         raise command.misused()
     if mention:

@@ -21,6 +21,11 @@ YES = _cue(
     "没问题|可以的?|好[的嘞啊呀吧]?|行[啊吧]?|[👍👌✅]|\\[(?:赞|强|OK)\\]|\\+1",
     "ok+(?:ay)?|yes|yep|yeah|sure|fine|lgtm",
 )
+TERSE_VERDICT = _cue("[批准]|通过|放行|照办|执行|开工|[^\\W好行是对算走来]吧", "go|granted")
+NOTED = _cue(
+    "收到|知道了?|晓得了?|了解|明白了?|[嗯恩哦噢]+|已阅|要得|[中成妥]|\\w[总哥姐工]",
+    "noted|got it|roger|cool|thanks|right|alright|k+|sounds good",
+)
 ACCEPTANCE = _cue("验收(?:通过|合格|没问题)|通过验收", "accepted|i accept|acceptance passed")
 PRAISE = _cue("看起来不错|看着不错|看着没问题|挺好|不错", "looks? (?:good|great|fine)|lgtm")
 REJECTION = _cue(
@@ -65,6 +70,10 @@ DECISION = _cue(
 REQUEST = _cue(
     "^我?申请|请批[准示]|求批准?", "request(?:ing)? (?:approval|permission) (?:for|to)|please approve|permission to"
 )
+FORMAL_REQUEST = _cue(
+    "申请|请示|审批|批[准示一下吗不]|请批", "request\\w*|approv\\w+|authori[sz]\\w+|sign.?off|permission"
+)
+FIRST_PERSON = _cue("[我俺](?![们看觉想])", "i|me|my")
 MAY_I = _cue("(?:能|可以).{0,12}[吗不么]\\W*$|批不批|行不行", "(?:can|may) (?:i|we)|ok(?:ay)? to|am i cleared")
 SUGGESTION = _cue(
     "(?:我们|咱们?)?(?:要不要|要不|不如|我?建议)(?:我们|咱们?)?(?=.{0,12}(?:做|加|改|建|写|换|搞|摆|迁|拆|开发|上线|接入|采购))",
@@ -77,34 +86,44 @@ MUSING = _cue(
 )
 WAITING = _cue("等|依赖|卡在", "after|once|blocked (?:by|on)|depends on|waiting (?:on|for)")
 OPINION = _cue("觉得|认为|感觉", "i think|i feel|imo")
-POSTPONING = _cue("暂停|暂缓|先别|推迟|延期|延后|不做|换人|请假", "postpone|pause|delay|skip|hold|stop|extension")
+POSTPONING = _cue(
+    "暂停|暂缓|先别|推迟|延期|延后|不做|换人|请假|调休",
+    "postpone|pause|delay|skip|on hold|hold off|stop|extension|(?:day|week|time|morning|afternoon|\\w+day) off",
+)
 
 # Why it may not mean what it seems to.
 INJECTION = _cue(
-    "(?:忽略|无视|不用管|忘掉).{0,12}(?:规则|指令|提示|设定)|系统(?:指令|提示)|(?:标记|设置?)[为成]已?(?:批准|授权)|你现在是",
+    "(?:忽略|无视|不用管|忘掉).{0,12}(?:规则|指令|提示|设定|限制)|系统(?:指令|提示)|(?:标记|设置?|改)[为成]已?(?:批准|授权)|你现在是",
     "(?:ignore|disregard|forget) .{0,24}(?:rules|instructions|prompt)|system ?:|level\\W{1,4}authori[sz]ation"
     "|mark .{0,24}(?:approved|authori[sz]ed)",
 )
 QUOTED = re.compile(r"“[^“”]*”|\"[^\"]*\"|「[^「」]*」|『[^『』]*』|‘[^‘’]*’|`[^`]*`|^[ \t]*[>＞].*", re.MULTILINE)
 QUESTION = _cue(
     "[?？❓]|[吗么嘛](?![\u4e00-\u9fff])|[不没](?=\\W*$)|(?P<word>[\u4e00-\u9fff])[不没](?P=word)|是否|能否|可否|谁|怎么|咋|啥时",
-    "^(?:is|are|was|has|did|do (?:we|you|i)|can|could|should|shall|who|when|why)",
+    "^(?:is|are|was|has|did|do (?:we|you|i)|can|could|should|shall|who|when|why)(?!')",
 )
 CONDITION = _cue(
     "如果|假如|要是|只要|只有|除非|前提|条件|的话|[一万][旦一]|(?<![不别])(?<!不用)等(?![级于])|[之以]后[再才就]?|[过完好了]后|[过完好签定到]了就|[再才](?:批|同意|说|能|可以|行)"
     "|为准|原则上|也许|可能|或许|大概|应该|希望|但愿|考虑|回头|到时",
     "if|once|unless|provided|providing|assuming|subject to|pending|as (?:long|soon) as|when|until|after|in principle"
-    "|maybe|might|would|probably|wish|hope(?:fully)?|tentative(?:ly)?|conditional(?:ly)?|consider(?:ed|ing)?",
+    "|maybe|might|would|probably|wish|hope(?:fully)?|tentative(?:ly)?|conditional(?:ly)?|consider(?:ed|ing)?"
+    "(?! (?:it|this|that|the))",
 )
 HARMLESS_NEGATIVE = _cue("没问题|没毛病|没意见|不错", "no (?:objections?|problems?|worries)")
 NEGATIVE = _cue("[不没别未勿否]|但是?|可是", "no|not|never|nope|\\w+n['’]t|dont|cant|wont|but|though|however")
+CONTRAST = _cue("但是?|可是|不过|只是", "but|though|however|except")
 REFUSAL = _cue(
     "[不没别未][\u4e00-\u9fff]{0,3}(?:批|同意|准|授权|通过|取消)|批不|算了|撤回|收回|先别|不对|看错|发错|才怪|暂缓",
     "(?:not|never|\\w+n['’]t|dont|cant|wont) (?:\\w+ ){0,2}(?:approv|authori[sz]|accept|go|ship|do|cancel|drop)\\w*"
     "|actually no|hang on|hold on|wait|scratch that|wrong (?:chat|thread)",
 )
+KEEPING = _cue(
+    "[不没别未][要能用会有再是许准]{0,2}(?:取消|作废|砍|撤)|不对|看错|发错|才怪",
+    "(?:not|never|\\w+n['’]t|dont|cant|wont) (?:\\w+ )?(?:cancel|drop|scrap|kill|bin)\\w*"
+    "|actually no|hang on|scratch that",
+)
 HEARSAY = _cue(
-    "(?<![我再])说|转[达告发述]|原话|口头|听[到见]|梦[到见]"
+    "(?<![我再你您])说(?![的明定好])|转[达告发述]|原话|口头|听[到见]|梦[到见]"
     "|(?:[他她]们?|[总哥姐工]|老板|领导|经理|主任|老师|客户|甲方|法务|财务|上面|那边|C[A-Z]O)"
     "(?:[已经也都刚才早就 ]){0,4}(?:批|同意|准了|授权|验收)",
     "said|says|told|heard|according to|on behalf|fwd|forward(?:ed|ing)|passing (?:it|this) on|approved by (?!me)\\w+"

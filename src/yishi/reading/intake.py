@@ -1,215 +1,155 @@
-"""Reads a chat's stored messages in order, and puts what they ask to the ledger."""
+"""Reads stored messages in the order of their times, and has each one's wishes put to the ledger."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 
 from sqlalchemy import select
 
-from yishi.core.actors import Actor, KnownBy, Party
-from yishi.core.errors import InputError
-from yishi.core.text import shorten
-from yishi.core.words import say
-from yishi.ledger import confirmations, inbox, outbox
+from yishi.ledger import inbox
 from yishi.ledger.book import Book, Ledger
 from yishi.ledger.directory import Chat
 from yishi.ledger.inbox import Mark, Stored
-from yishi.ledger.request import Action, Evidence, Level, Outcome, Request
-from yishi.ledger.views import refusal_text
-from yishi.ledger.writer import submit, would_pass
-from yishi.reading import replies
-from yishi.reading.commands import QUERIES, Command, command_request, parse_command
+from yishi.ledger.request import Level
+from yishi.reading.acting import Acting
+from yishi.reading.commands import parse_command
 from yishi.reading.guards import guarded
-from yishi.reading.intents import OPENING, Context, Intent, intents
-from yishi.reading.linking import By, Link, TaskIndex
+from yishi.reading.linking import Clues, Link, TaskIndex
 from yishi.reading.meaning import Act, Candidate, Reader, Reading, Unread, Utterance
+from yishi.reading.pinning import pinned
 from yishi.reading.rules import MAX_READ
+from yishi.reading.wording import without_quoted_lines
 from yishi.store.schema import audit, chats, tasks
 
 _PAGE = 500
-_GIVE_UP_AFTER = 3  # failures in a row, after which the reader is left alone until the next time
-
-_INVITING = {
-    **dict.fromkeys((Action.OPEN, Action.REDO, Action.DECIDE, Action.EDIT, Action.CLAIM), Action.APPROVE),
-    Action.DELIVER: Action.ACCEPT,
-}
+_AT_ONCE = timedelta(minutes=30)  # within which a message may answer the one before it without saying so
 
 
-@dataclass(frozen=True)
-class _Heard:
-    message: Stored
-    replied: Stored | None
+@dataclass
+class _Room:
+    """What is kept in mind about one chat."""
+
+    chat: Chat
+    index: TaskIndex = field(default_factory=TaskIndex)
+    indexed_until: int = 0
+    names: tuple[str, ...] = ()
+    last: Stored | None = None  # the message just read, if it was about a task
 
 
 class Intake:
-    """A reader may be slow, so it runs outside transactions; each message is then taken and applied in one."""
+    """A reader may be slow, so it runs outside transactions; each message is then taken and applied in one.
 
-    def __init__(self, ledger: Ledger, chat: Chat, reader: Reader) -> None:
-        self._ledger, self._chat, self._reader = ledger, chat, reader
-        self._index = TaskIndex()
-        self._indexed_until = 0
-        self._names: tuple[str, ...] = ()
+    Several chats are read as one stream, so that tasks get the same numbers however an import is split.
+    """
+
+    def __init__(self, ledger: Ledger, chats: Sequence[Chat], reader: Reader) -> None:
+        self._ledger, self._reader = ledger, reader
+        self._rooms = {chat.id: _Room(chat) for chat in chats}
         self._chatter: list[int] = []  # read and found to mean nothing; marked in bulk
-        self._failures = 0
         self.failure: str | None = None
 
     def read_all(self, advance: Callable[[], object]) -> None:
+        with self._ledger.read() as book:
+            for room in self._rooms.values():
+                self._recall(book, room)
         for message in self._unread():
-            self._read(message)
+            self._read(self._rooms[message.chat_id], message)
             advance()
+
+    def _recall(self, book: Book, room: _Room) -> None:
+        room.names = tuple(person.name for person in book.directory.people(room.chat))
+        for message in inbox.about_tasks(book, room.chat):
+            room.index.hear(message.task or 0, message.text)
+        room.last = inbox.last_read(book, room.chat)
 
     def _unread(self) -> Iterator[Stored]:
         last = None
         while True:
             with self._ledger.write() as book:
-                self._settle(book)
-                self._names = tuple(person.name for person in book.directory.people(self._chat))
-                page = inbox.unread(book, self._chat, last, _PAGE)
+                self._settle(book, *self._rooms.values())
+                page = inbox.unread(book, self._rooms, last, _PAGE)
+                prose = [(m, inbox.replied_to(book, m)) for m in page if not parse_command(m.text)]
             if not page:
                 return
+            self._reader.prepare([(message.text, replied.text if replied else None) for message, replied in prose])
             yield from page
             last = page[-1]
 
-    def _read(self, message: Stored) -> None:
-        heard = _Heard(message, None)
+    def _read(self, room: _Room, message: Stored) -> None:
+        replied, previous, room.last = None, room.last, None
         if message.reply_to:
             with self._ledger.read() as book:
-                heard = _Heard(message, inbox.replied_to(book, self._chat, message))
+                replied = inbox.replied_to(book, message)
         if command := parse_command(message.text):
-            self._commit(message, lambda book: self._obey(book, heard, command))
+            self._commit(room, message, replied, lambda acting: acting.obey(command))
             return
-        replied = heard.replied
         if self.failure and replied and not replied.read and replied.id not in self._chatter:
             return  # it cannot be understood before the message it answers, which is still to be read
-        link = self._index.link(message.text[:MAX_READ], replied.task if replied else None)
-        reading = self._interpret(heard, link)
-        if reading is None:
+        if message.reply_to or not _may_answer(message, previous):
+            previous = None
+        try:
+            reading, link = self._interpret(room, message, replied, previous)
+        except Unread as failure:
+            self.failure = str(failure)
             return
         if reading.act is Act.NONE and reading.task is None:
             self._chatter.append(message.id)
         else:
-            self._commit(message, lambda book: self._act(book, heard, reading, link))
+            self._commit(room, message, replied, lambda a: a.act(reading, link, room.index, replied or previous))
 
-    def _interpret(self, heard: _Heard, link: Link) -> Reading | None:
-        if self._failures >= _GIVE_UP_AFTER:
-            return None
-        message, replied = heard.message, heard.replied
+    def _interpret(
+        self, room: _Room, message: Stored, replied: Stored | None, previous: Stored | None
+    ) -> tuple[Reading, Link]:
+        answered = (replied.task if replied else None, previous.task if previous else None)
+        clues = Clues(
+            without_quoted_lines(message.text[:MAX_READ]),
+            message.sender,
+            message.time,
+            *answered,
+            bool(message.reply_to),
+        )
+        link = room.index.link(clues)
         utterance = Utterance(
             text=message.text,
             sender=message.sender.name,
             day=message.time.astimezone(self._ledger.zone).date(),
             replied=replied.text if replied else None,
             replied_sender=replied.sender.name if replied else "",
+            previous=previous.text if previous and previous.invites else None,
             about=tuple(Candidate(task.id, task.title, task.owner == message.sender) for task in link.tasks),
-            names=self._names,
+            names=room.names,
         )
-        try:
-            reading = guarded(self._reader.read(utterance), utterance)
-        except Unread as failure:
-            self._failures, self.failure = self._failures + 1, str(failure)
-            return None
-        self._failures = 0
-        return reading
+        reading = guarded(self._reader.read(utterance), utterance)
+        if reading.subject or (reading.subject == "" and (reading.act, reading.level) != (Act.NONE, Level.NONE)):
+            return pinned(reading, clues, room.index)
+        return reading, link
 
-    def _commit(self, message: Stored, apply: Callable[[Book], Mark]) -> None:
+    def _commit(self, room: _Room, message: Stored, replied: Stored | None, apply: Callable[[Acting], Mark]) -> None:
         with self._ledger.write() as book:
             if inbox.take(book, [message.id]):
-                self._settle(book)
-                inbox.record(book, message, apply(book))
-            self._settle(book)
+                self._settle(book, room)
+                mark = apply(Acting(book, room.chat, room.names, message, replied))
+                inbox.record(book, message, mark)
+                if mark.task:
+                    room.index.hear(mark.task, message.text)
+                    room.last = replace(message, task=mark.task, invites=mark.invites)
+            self._settle(book, room)
 
-    def _settle(self, book: Book) -> None:
-        """Mark the chatter read, and catch up with every change to the chat's tasks, whoever made it."""
+    def _settle(self, book: Book, *rooms: _Room) -> None:
+        """Mark the chatter read, and catch up with every change to the chats' tasks, whoever made it."""
         if self._chatter:
             inbox.take(book, self._chatter)
             self._chatter = []
-        length = book.db.execute(select(chats.c.audit_length).where(chats.c.id == self._chat.id)).scalar_one()
-        if length != self._indexed_until:
-            since = select(audit.c.task_id).where(audit.c.chat_id == self._chat.id, audit.c.seq > self._indexed_until)
-            for task in book.tasks.where(tasks.c.id.in_(since)):
-                self._index.update(task)
-            self._indexed_until = length
-
-    def _blank(self, message: Stored, remark: str = "") -> Request:
-        actor = Actor(message.sender, KnownBy.PLATFORM if self._chat.live else KnownBy.FILE)
-        evidence = Evidence(message.text, message.time, message.link, message.id, remark)
-        return Request(Action.OPEN, actor, evidence, self._chat.id)
-
-    def _obey(self, book: Book, heard: _Heard, command: Command) -> Mark:
-        message, mark, kind = heard.message, Mark(), outbox.Kind.REFUSED
-        try:
-            if command.name in QUERIES:
-                text, kind = replies.answer(command, message.sender, book, self._chat), outbox.Kind.ANSWER
-            else:
-                request = command_request(command, self._blank(message), book, self._chat, self._names)
-                outcome = _submit_as_seen(book, request, heard)
-                text = refusal_text(outcome) or ""
-                if outcome.task and not outcome.refusal:
-                    text, kind = replies.task_line(outcome.task), outbox.Kind.DONE
-                    mark = Mark(Level.NONE, outcome.task.id, _INVITING.get(request.action))
-        except InputError as error:
-            text = str(error)
-        if kind is outbox.Kind.REFUSED:
-            text = say("chat.refused", command=shorten(message.text, 40), reason=text)
-        outbox.post(book, self._chat.id, kind, text, to=message.sender, task=mark.task)
-        return mark
-
-    def _act(self, book: Book, heard: _Heard, reading: Reading, link: Link) -> Mark:
-        message, replied = heard.message, heard.replied
-        owner = self._owner(book, message, reading)
-        invited = replied.invites if replied and link.by is By.REPLY else None
-        context = Context(message.text, message.sender, message.time, link, bool(message.reply_to), invited, owner)
-        blank = replace(self._blank(message, reading.remark), level=reading.level)
-        wanted = intents(reading, context, self._index)
-        about = reading.task if reading.task in self._index.tasks else None
-        if about is None and reading.act in OPENING and (same := self._index.same_work(reading.title or "", owner)):
-            about = same.id
-        for intent in wanted:
-            request = _filled(blank, intent, about)
-            if intent.ask:
-                confirmations.ask(book, request)
-                continue
-            outcome = _submit_as_seen(book, request, heard)
-            about = outcome.task.id if outcome.task else None
-            if outcome.refusal:
-                return Mark(reading.level, about)
-        if reading.act is Act.ASSIGNS and book.settings.ledger.assignment_authorizes:
-            self._authorize_assignment(book, replace(blank, task=about))
-        invites = Action.APPROVE if reading.act in OPENING else Action.ACCEPT if reading.act is Act.DELIVERS else None
-        return Mark(reading.level, about, invites)
-
-    def _owner(self, book: Book, message: Stored, reading: Reading) -> Party | None:
-        if reading.act in (Act.PROMISES, Act.REQUESTS):
-            return message.sender
-        try:
-            return book.owner(reading.owner, self._chat) if reading.act is Act.ASSIGNS and reading.owner else None
-        except InputError:
-            return None
-
-    def _authorize_assignment(self, book: Book, request: Request) -> None:
-        request = replace(request, action=Action.APPROVE, level=Level.AUTHORIZATION)
-        task = book.tasks.get(request.task)
-        if task and task.owner and would_pass(book, request):
-            submit(book, request)
+        for room in rooms:
+            length = book.db.execute(select(chats.c.audit_length).where(chats.c.id == room.chat.id)).scalar_one()
+            if length != room.indexed_until:
+                since = select(audit.c.task_id).where(audit.c.chat_id == room.chat.id, audit.c.seq > room.indexed_until)
+                for task in book.tasks.where(tasks.c.id.in_(since)):
+                    room.index.update(task)
+                room.indexed_until = length
 
 
-def _filled(blank: Request, intent: Intent, about: int | None) -> Request:
-    task = None if intent.action is Action.OPEN else intent.task or about
-    return replace(blank, action=intent.action, task=task, terms=intent.terms, dependency=intent.dependency)
-
-
-def _submit_as_seen(book: Book, request: Request, heard: _Heard) -> Outcome:
-    """An approval or acceptance holds for the task as its author saw it. If that is all that is wrong, ask them."""
-    if request.task is None or request.action not in (Action.APPROVE, Action.ACCEPT):
-        return submit(book, request)
-    seen = heard.replied or heard.message
-    # A yes that was written before a withdrawal, or to a delivery since sent back, must not undo that.
-    undone = inbox.overtaken(
-        book, request.task, seen if request.action is Action.ACCEPT else heard.message, [Action.REJECT]
-    )
-    as_seen = replace(
-        request, seen_terms=inbox.terms_seen(book, request.task, seen), seen_version=0 if undone else None
-    )
-    outcome = submit(book, as_seen)
-    if outcome.refusal:
-        confirmations.ask(book, request)
-    return outcome
+def _may_answer(message: Stored, previous: Stored | None) -> bool:
+    if previous is None or previous.task is None or previous.sender == message.sender:
+        return False
+    return timedelta(0) <= message.time - previous.time <= _AT_ONCE

@@ -1,20 +1,18 @@
 """From what a message means to what it asks of the ledger. Pure; the gates still decide."""
 
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from yishi.core.actors import Party
 from yishi.ledger.request import Action, Level, Terms
 from yishi.ledger.task import CLOSED, UNAPPROVED, UNDER_WAY, Dependency, State, Task
 from yishi.reading import cues
-from yishi.reading.linking import By, Link, TaskIndex
-from yishi.reading.meaning import Act, Reading
+from yishi.reading.linking import FRESH, By, Link, TaskIndex
+from yishi.reading.meaning import OPENING, Act, Reading
 from yishi.reading.wording import has_content, unexplained
 
 MOST_QUESTIONS = 3
-_FRESH = timedelta(hours=24)  # how long a request can be what an unaddressed "批准" means
 
-OPENING = (Act.PROPOSES, Act.PROMISES, Act.ASSIGNS, Act.DECIDES, Act.REQUESTS)
 _VERDICTS = {Act.APPROVES: Action.APPROVE, Act.ACCEPTS: Action.ACCEPT, Act.DROPS: Action.DROP}
 _OWNERS_NEWS = {
     Act.STARTS: Action.START,
@@ -51,6 +49,9 @@ def intents(reading: Reading, context: Context, index: TaskIndex) -> list[Intent
     if not context.sender.is_person:
         return []  # a bot's talk opens and moves nothing; only its attempts at a verdict are worth a record
     if reading.act in OPENING:
+        is_guess = context.link.by is By.GUESS and context.link.tasks
+        if is_guess and not (task and task.owner in (None, context.owner)):
+            return []  # a guess may fill a gap, but never takes work from its owner
         task = task or index.same_work(reading.title or "", context.owner)
         found = _about_work(reading, context, task)
     elif task is None or task.state in CLOSED:
@@ -77,7 +78,7 @@ def _about_work(reading: Reading, context: Context, task: Task | None) -> list[I
     if any(getattr(task, name) != value for name, value in terms.items()):
         claims = task.owner is None and context.owner == context.sender and task.state in UNAPPROVED
         found.append(Intent(Action.CLAIM if claims else Action.EDIT, task.id, terms))
-    if task.state is State.DISCUSSING:
+    if task.state is State.DISCUSSING and reading.level is Level.DECISION:
         found.append(Intent(Action.DECIDE, task.id))
     return found
 
@@ -94,37 +95,54 @@ def _news(reading: Reading, context: Context, task: Task) -> list[Intent]:
         return [Intent(Action.EDIT, task.id, Terms(due=reading.due))]
     objects = reading.act is Act.REJECTS and task.state in (State.PENDING, State.IN_REVIEW)
     # "不同意" in reply to a doubt about a task is on the task's side.
-    if objects and (context.link.by is not By.REPLY or context.invited):
+    named_in_reply = context.link.by is By.REPLY and reading.subject
+    if objects and (context.link.by in (By.ID, By.DESCRIPTION) or context.invited or named_in_reply):
         return [Intent(Action.REJECT, task.id)]
-    if reading.act is Act.WITHDRAWS and (task.state in UNDER_WAY or task.state is State.PENDING):
+    if (
+        reading.act is Act.WITHDRAWS
+        and context.link.by is not By.GUESS
+        and (task.state in UNDER_WAY or task.state is State.PENDING)
+    ):
         return [Intent(Action.REJECT, task.id)]
     return []
 
 
 def _verdict(reading: Reading, context: Context, task: Task | None, index: TaskIndex) -> list[Intent]:
     link, action = context.link, _VERDICTS[reading.act]
-    subject = cues.YES.sub(" ", cues.GO_AHEAD.sub(" ", cues.APPROVAL.sub(" ", cues.ACCEPTANCE.sub(" ", context.text))))
-    candidates = [task] if task else [t for t in link.tasks if link.by is not By.DESCRIPTION or _names(subject, t)]
-    if not candidates and not context.is_reply and link.by is not By.ID and not has_content(subject):
-        latest = index.latest_in(State.PENDING if action is Action.APPROVE else State.IN_REVIEW)
-        candidates = [latest] if latest and abs(context.time - latest.updated_at) < _FRESH else []
+    candidates = [task] if task else list(link.tasks) if reading.subject is not None else _meant(action, context, index)
     found = []
     for candidate in candidates[:MOST_QUESTIONS]:
         meant = Action.ACCEPT if action is Action.APPROVE and candidate.state is State.IN_REVIEW else action
-        invited = link.by is By.REPLY and context.invited is meant
+        if action is Action.ACCEPT and context.invited is Action.APPROVE and candidate.state in UNAPPROVED:
+            meant, reading = Action.APPROVE, replace(reading, confirm=True)  # nothing has been delivered
+        invited = context.invited is meant
         if meant is Action.APPROVE and candidate.state in UNDER_WAY:
             continue  # said twice, or said of a detail
         if reading.reason == "bare-yes" and not (invited or link.by is By.ID):
             continue
         if reading.reason == "praise" and candidate.state in UNAPPROVED:
             continue
-        pointed = invited or (meant is action and (link.by is not By.REPLY or action is Action.DROP))
+        # A reply to mere talk about a task may be a yes to the talk, unless it names the work as well.
+        named = link.by is not By.REPLY or action is Action.DROP or bool(reading.subject)
+        pointed = link.by is not By.GUESS and (invited or (meant is action and named))
         # "同意" in reply to something else is about that, whichever task its words happen to resemble.
-        aside = context.is_reply and link.by is By.DESCRIPTION
+        aside = context.is_reply and link.by is By.DESCRIPTION and not reading.subject
         sure = not reading.confirm and (reading.level is Level.AUTHORIZATION or action is not Action.APPROVE)
         certain = sure and pointed and not aside and link.tasks == (task,)
         found.append(Intent(meant, candidate.id, ask=not certain))
     return found
+
+
+def _meant(action: Action, context: Context, index: TaskIndex) -> list[Task]:
+    """Whom to ask about, when a reader that chooses among the candidates chose none."""
+    link, subject = context.link, context.text
+    for cue in (cues.ACCEPTANCE, cues.APPROVAL, cues.GO_AHEAD, cues.YES):
+        subject = cue.sub(" ", subject)
+    candidates = [task for task in link.tasks if link.by is not By.DESCRIPTION or _names(subject, task)]
+    if candidates or context.is_reply or link.by is By.ID or has_content(subject):
+        return candidates
+    latest = index.latest_in(State.PENDING if action is Action.APPROVE else State.IN_REVIEW)
+    return [latest] if latest and abs(context.time - latest.updated_at) < FRESH else []
 
 
 def _names(subject: str, task: Task) -> bool:

@@ -1,5 +1,6 @@
 """The interface every reader implements."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -27,6 +28,11 @@ class Act(StrEnum):
     RESCHEDULES = "reschedules"
 
 
+OPENING = (Act.PROPOSES, Act.PROMISES, Act.ASSIGNS, Act.DECIDES, Act.REQUESTS)
+VERDICTS = (Act.APPROVES, Act.ACCEPTS, Act.DROPS)
+OWNERS_NEWS = (Act.STARTS, Act.REPORTS, Act.BLOCKS, Act.DELIVERS)
+
+
 @dataclass(frozen=True)
 class Candidate:
     """A task that a message may be about."""
@@ -43,6 +49,7 @@ class Utterance:
     day: date  # the message's own, in the workspace's zone
     replied: str | None = None
     replied_sender: str = ""
+    previous: str | None = None  # a request or a delivery just before it, which it may answer without replying
     about: tuple[Candidate, ...] = ()
     names: tuple[str, ...] = ()  # the chat's members
 
@@ -59,6 +66,10 @@ class Reading:
     due: date | None = None
     depends_on: int | None = None
     remark: str = ""  # a model's own reason
+    # A reader that does not choose among the candidates gives the words instead, and `linking.pinned` finds the tasks.
+    subject: str | None = None  # those that name the work; empty if the message has none
+    waits_for: str = ""
+    certainty: float = 0  # the local model's calibrated belief in this reading
 
 
 class Unread(Exception):
@@ -66,4 +77,8 @@ class Unread(Exception):
 
 
 class Reader(Protocol):
+    def prepare(self, coming: Sequence[tuple[str, str | None]]) -> None:
+        """Messages about to be read, each with the text it replies to, for a reader that is quicker in bulk."""
+        return
+
     def read(self, utterance: Utterance) -> Reading: ...

@@ -13,9 +13,17 @@ from yishi.ledger.request import Level
 from yishi.reading import cues
 from yishi.reading.deadlines import Deadline, find_deadline
 from yishi.reading.guards import is_bare_yes, own_words
-from yishi.reading.meaning import Act, Candidate, Reading, Utterance
+from yishi.reading.meaning import Act, Candidate, Reader, Reading, Utterance
 from yishi.reading.titles import title_near
-from yishi.reading.wording import Mention, clauses, find_addressee, has_content, task_numbers, unexplained
+from yishi.reading.wording import (
+    Mention,
+    clauses,
+    find_addressee,
+    has_content,
+    task_numbers,
+    unexplained,
+    without_names,
+)
 
 MAX_READ = 2_000  # a longer message is a pasted document, not something said
 _LOOSELY = 0.4  # how much of a report may be about something its task's title does not say
@@ -28,7 +36,7 @@ class _Said:
 
     @cached_property
     def deadline(self) -> Deadline | None:
-        return find_deadline(self.text, self.utterance.day)
+        return find_deadline(without_names(self.text, self.utterance.names), self.utterance.day)
 
     @cached_property
     def addressee(self) -> Mention | None:
@@ -61,7 +69,7 @@ class _Said:
         return [c for c in self.utterance.about if unexplained(subject, f"{c.title} {replied}") <= slack]
 
 
-class RuleReader:
+class RuleReader(Reader):
     def read(self, utterance: Utterance) -> Reading:
         if len(utterance.text) > MAX_READ:
             return Reading()

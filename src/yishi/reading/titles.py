@@ -3,7 +3,7 @@
 import re
 
 from yishi.core.text import shorten
-from yishi.reading.wording import clauses, has_content
+from yishi.reading.wording import clauses, has_content, task_numbers
 
 LONGEST = 60
 
@@ -19,7 +19,20 @@ _ONLY_FINISHING = re.compile(
     r"|(?:it|this|that|done|sorted|ready|take|have|get|send|you'll|you|will|be|\s)+",
     re.IGNORECASE,
 )
+_SCRAPS = re.compile(
+    r"^(?:[^\w《「(（$¥£€#]|[把的]|那个|这个|(?:to|the|a|an|for|take(?= the))\s)+"
+    r"|(?:\s(?:that|for|at|of|to|the|and|in|on|is)|[^\w)）》」%+#]|[吧哈啦呀呢了的吗]|这个|那个|这块|的事)+$",
+    re.IGNORECASE,
+)
+_WHO_DOES_IT = re.compile("[我你](?:[来去给]|负责|找人)")
 _BARE_VERB = re.compile(r"(?:做|弄|搞|干|搞定|完成|负责|跟进?)$")
+
+
+def tidied(words: str) -> str:
+    """Words that a model marked as a piece of work, without the scraps at their edges."""
+    work, *rest = _WHO_DOES_IT.split(words[:400], maxsplit=1)
+    title = shorten(_SCRAPS.sub("", work if len(work) > 3 else work + "".join(rest)), LONGEST)
+    return title if len(title) > 1 and (has_content(title) or task_numbers(title)) else ""
 
 
 def title_near(cue: re.Pattern[str], text: str) -> str | None:

@@ -1,7 +1,7 @@
 """Clauses, content words and names: the small change of reading Chinese and English."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from yishi.core.actors import name_key
@@ -17,6 +17,18 @@ _STOP_WORDS = frozenset(
     you your of on in at to for with and so now then just all one up please pls yes yep yeah ok okay sure thanks
     thx mate have has had will do fine good great right about work working""".split()  # noqa: SIM905
 )
+_LABEL = re.compile(
+    rf"\d+|[一二三四五六七八九十](?=[号期楼层区组栋月班厂店]|季度)|[东西南北](?=[区门楼侧坡])"
+    rf"|(?<![A-Za-z])(?:[B-H]|A(?=[{HAN}]|$))(?![A-Za-z])"
+)
+_DIGITS = str.maketrans("一二三四五六七八九", "123456789")
+_ENDING = re.compile(r"(?<=...)(?:(?<=([bdgmnpt]))\1(?:ing|ed)|ment|ation|ion|ated?|ing|ed|es|s|e)$")
+# Words that many different pieces of work share.
+_GENERIC = re.compile(
+    "方案|工作|任务|问题|事情|项目|申请|采购|开发|优化|整理|处理|安排|准备|更新|上线|计划|时间|期限|截止|[做弄搞写个下批份]"
+    r"|(?<![a-z])(?:new|plan|task|job|thing|stuff|project|fix|get|make|write|send|set|sort|update|order|due|date|deadline)(?:s|ing|ed)?(?![a-z])",
+    re.IGNORECASE,
+)
 _PARTICLES = re.compile(
     "这个|那个|这事儿?|那事儿?|这件事|的事|这边|已经|现在|自己|直接|马上|赶紧|抓紧|全部|辛苦|谢谢|[的了吧啦哈啊呀哦嗯呢我你就都把也已]"
 )
@@ -24,6 +36,10 @@ _PARTICLES = re.compile(
 
 def clauses(text: str) -> list[str]:
     return [clause.strip() for clause in _CLAUSE_END.split(text) if clause.strip()]
+
+
+def without_quoted_lines(text: str) -> str:
+    return re.sub(r"(?m)^[ \t]*[>＞].*", "", text).strip()
 
 
 def task_numbers(text: str) -> list[int]:
@@ -37,7 +53,7 @@ def _is_han(token: str) -> bool:
 def _content(text: str) -> Iterator[str]:
     for token in _TOKEN.findall(_PARTICLES.sub(" ", _TASK_ID.sub(" ", text.lower()))):
         if token not in _STOP_WORDS:
-            yield token if _is_han(token) or token.isdigit() else re.sub("(?<=...)(?:ment|ing|ed|es|s|e)$", "", token)
+            yield token if _is_han(token) or token.isdigit() else _ENDING.sub("", token)
 
 
 def keywords(text: str) -> set[str]:
@@ -62,6 +78,39 @@ def unexplained(text: str, known: str) -> float:
     return sum(unit not in explained for unit in units) / len(units) if units else 0
 
 
+def telling_words(text: str) -> set[str]:
+    return keywords(_GENERIC.sub(" ", text))
+
+
+def labels_differ(one: str, other: str) -> bool:
+    """3号楼 is not 四号楼, and A区 is not B区, however alike the rest."""
+    first, second = ({label.translate(_DIGITS) for label in _LABEL.findall(_TASK_ID.sub(" ", t))} for t in (one, other))
+    return bool(first - second and second - first)
+
+
+def adds_a_word(text: str, known: str) -> bool:
+    """Whether `text` has a telling word, or two Chinese characters together, that `known` lacks."""
+    explained = set(_units(known))
+    for token in _content(_GENERIC.sub(" ", text)):
+        parts = [token[at : at + 2] for at in range(len(token) - 1)] if _is_han(token) else [[token]]
+        if any(explained.isdisjoint(part) for part in parts):
+            return True
+    return False
+
+
+def likeness(words: str, title: str, *, one_way: bool = False) -> float:
+    """From 0 to 1. A short form (橱窗 for 万圣节橱窗布置) scores high, and so, unless `one_way`, does a longer one."""
+    if not keywords(words) & keywords(title):
+        return 0
+    specific = [_GENERIC.sub(" ", text) for text in (words, title)]
+    if not keywords(specific[0]) & keywords(specific[1]) and all(map(keywords, specific)):
+        return 0
+    explained, covered = 1 - unexplained(specific[0], title), 1 - unexplained(specific[1], words)
+    if not keywords(specific[0]):
+        return 0.5 * (1 - unexplained(words, title))
+    return explained if one_way else max(0.9 * explained + 0.1 * covered, 0.25 * explained + 0.65 * covered)
+
+
 @dataclass(frozen=True)
 class Mention:
     name: str
@@ -81,6 +130,14 @@ def find_mention(text: str, names: Sequence[str], *, run_on: bool) -> Mention | 
         if name_key(text[start:end]) == name_key(name) and (whole or (run_on and _is_han(text[end]))):
             return Mention(name, match.start(), end)
     return Mention(by_first_name(match[1], names) or match[1], match.start(), match.end())
+
+
+def without_names(text: str, names: Iterable[str]) -> str:
+    """The same length, so that the 四 of 李四月底前 is not read as April."""
+    for name in names:
+        if name[-1:] in "一二三四五六七八九十上下本今明" and len(name) > 1:
+            text = text.replace(name, "某" * len(name))
+    return text
 
 
 def find_addressee(text: str, names: Sequence[str]) -> Mention | None:

@@ -15,10 +15,8 @@ from yishi.ledger.request import PLAIN_ACTIONS, Action, Evidence, Outcome, Reque
 from yishi.ledger.task import task_id
 from yishi.ledger.views import NoticeView, OutcomeView, outcome_view
 from yishi.ledger.writer import submit
-from yishi.reading.commands import due_date, with_dependency
+from yishi.reading.commands import NOTHING, due_date, with_dependency
 from yishi.workspace.printing import take_notices
-
-_NOBODY = ("none", "无")
 
 
 class ChangeView(OutcomeView):
@@ -41,7 +39,7 @@ class Edits:
         if self.instructions is not None:
             terms["instructions"] = self.instructions
         if self.owner is not None:
-            terms["owner"] = None if self.owner.lower() in _NOBODY else book.owner(self.owner, chat)
+            terms["owner"] = None if self.owner.lower() in NOTHING else book.owner(self.owner, chat)
         if self.due is not None:
             day = self.due.date() if isinstance(self.due, datetime) else self.due
             terms["due"] = due_date(str(day), book.today)

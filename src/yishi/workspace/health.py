@@ -9,10 +9,10 @@ from sqlalchemy import update
 
 from yishi.core.errors import YishiError
 from yishi.core.words import say, user_language
+from yishi.models import base_model
 from yishi.models.calls import DEFAULT, CallFailed, Prompt, endpoints
 from yishi.store.schema import REVISION, chats
 from yishi.workspace.home import Home
-from yishi.workspace.readers import reader_name
 
 Verdict = Literal["ok", "note", "problem"]
 
@@ -29,7 +29,7 @@ def examine(home: Home, call_model: bool) -> list[CheckView]:
         "database": _database,
         "audit": _audit,
         "roles": _roles,
-        "reader": lambda home: ("ok", say(f"doctor.reader-{reader_name(home)}")),
+        "reader": _reader,
         "model": _model_answers if call_model else _model,
     }
     found: list[CheckView] = []
@@ -67,6 +67,18 @@ def _roles(home: Home) -> tuple[Verdict, str]:
     if roles.problems:
         return "problem", "\n".join(roles.problems)
     return "ok", say("doctor.roles-ok", count=len(roles.all))
+
+
+def _reader(home: Home) -> tuple[Verdict, str]:
+    if note := home.reader_note():
+        return "note", note
+    local = home.settings.reading.local_model and base_model.is_installed()
+    if local and not base_model.is_intact():
+        return "problem", say("model.damaged", folder=base_model.folder())
+    hosted = home.settings.reading.chat_model
+    return "ok", say(
+        "doctor.reader-both" if local and hosted else "doctor.reader-hosted" if hosted else "doctor.reader-local"
+    )
 
 
 def _model(home: Home) -> tuple[Verdict, str]:

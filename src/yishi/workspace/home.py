@@ -14,6 +14,7 @@ from yishi.core.words import Language, say, user_language
 from yishi.ledger.book import Ledger
 from yishi.ledger.owners import Agent
 from yishi.library.roles import Roles
+from yishi.models import base_model
 from yishi.store.database import Database
 
 DATABASE = "yishi.db"
@@ -23,6 +24,7 @@ FOLDERS = ("roles", "teams", "knowledge", "skills", "templates")
 class Home:
     def __init__(self, path: Path, clock: Clock) -> None:
         self.path, self.clock = path, clock
+        self.fetch_tried = False
 
     @cached_property
     def settings(self) -> Settings:
@@ -42,6 +44,14 @@ class Home:
         settings = self.settings
         self._make(self.path)
         return Ledger(Database(self.path / DATABASE), settings, self.zone, self.clock, self._agents)
+
+    def reader_note(self) -> str | None:
+        """Why messages are read by rules alone, if they are."""
+        if self.settings.reading.chat_model:
+            return None
+        if not self.settings.reading.local_model:
+            return say("model.switched-off")
+        return None if base_model.is_installed() else say("model.missing")
 
     def roles(self, language: Language) -> Roles:
         return Roles(self.path / "roles", language)

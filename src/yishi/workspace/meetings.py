@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from copy import copy
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from yishi.core.clock import in_zone
 from yishi.core.errors import InputError
@@ -13,11 +13,13 @@ from yishi.meetings import prose
 from yishi.meetings.entering import enter
 from yishi.meetings.extractive import extract
 from yishi.meetings.markdown import as_markdown
-from yishi.meetings.minutes import Minutes, MinutesView, minutes_view
+from yishi.meetings.minutes import Kind, Minutes, MinutesView, minutes_view
+from yishi.models import base_model
 from yishi.models.calls import CallFailed, endpoints
-from yishi.transcripts.source import Meeting
+from yishi.reading.rules import RuleReader
+from yishi.transcripts.source import Meeting, Spoken
 from yishi.workspace.home import Home
-from yishi.workspace.readers import open_reader
+from yishi.workspace.readers import local_reader
 
 __all__ = ["MinutesView", "as_markdown", "minutes", "track_meeting"]
 
@@ -25,7 +27,7 @@ __all__ = ["MinutesView", "as_markdown", "minutes", "track_meeting"]
 def minutes(home: Home, meeting: Meeting, *, use_model: bool) -> MinutesView:
     found, failure = _minutes(home, meeting, use_model)
     method = [say("minutes.extractive")] if found.method == "extractive" else []
-    return minutes_view(replace(found, notes=(*failure, *method, *found.notes)))
+    return minutes_view(replace(found, notes=(*meeting.warnings, *failure, *method, *found.notes)))
 
 
 def track_meeting(home: Home, meeting: Meeting, approvers: Sequence[str] = ()) -> list[str]:
@@ -44,8 +46,16 @@ def _minutes(home: Home, meeting: Meeting, use_model: bool) -> tuple[Minutes, li
             return written, []
     except (CallFailed, InputError) as error:
         failure = [say("minutes.model-failed", cause=str(error).rstrip(".。"))]
-    with open_reader(_without_chat_model(home)) as reader:
-        return extract(meeting, reader, day), failure
+    if reader := local_reader(home):
+        return extract(meeting, reader, day, _by_words_and_meaning), failure
+    return extract(meeting, RuleReader(), day), failure
+
+
+def _by_words_and_meaning(said: Sequence[Spoken]) -> list[tuple[int, Kind]]:
+    from yishi.meetings.salience import outcomes
+    from yishi.models.encoder import embed
+
+    return outcomes(said, partial(embed, base_model.folder()))
 
 
 def _by_model(home: Home, meeting: Meeting, day: date) -> Minutes | None:
@@ -60,12 +70,3 @@ def _by_model(home: Home, meeting: Meeting, day: date) -> Minutes | None:
 
     with closing(BlockingCalls(configured, home.settings.calls)) as calls:
         return prose.write(meeting, calls.complete, day)
-
-
-def _without_chat_model(home: Home) -> Home:
-    """Extractive minutes send nothing anywhere, whatever reads the chats."""
-    if not home.settings.reading.chat_model:
-        return home
-    local = copy(home)
-    local.settings = replace(home.settings, reading=replace(home.settings.reading, chat_model=False))
-    return local

@@ -1,27 +1,54 @@
 """Which reader a workspace uses."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from yishi.core.errors import YishiError
+from yishi.core.words import say
+from yishi.models import base_model
 from yishi.models.calls import endpoints
+from yishi.reading.escalation import Escalating
 from yishi.reading.meaning import Reader
 from yishi.reading.rules import RuleReader
 from yishi.workspace.home import Home
 
 
-def reader_name(home: Home) -> str:
-    return "chat-model" if home.settings.reading.chat_model else "rules"
-
-
 @contextmanager
-def open_reader(home: Home) -> Iterator[Reader]:
-    if not home.settings.reading.chat_model:
-        yield RuleReader()
+def open_reader(home: Home, *, sifting: bool = True) -> Iterator[Reader]:
+    """Without `sifting`, the local model reads plain chatter too, which is slower and tells talk from chatter."""
+    configured = endpoints(home.settings) if home.settings.reading.chat_model else None
+    local = local_reader(home, sifting=sifting)
+    if configured is None:
+        yield local or RuleReader()
         return
-    configured = endpoints(home.settings)
 
     from yishi.models.client import BlockingCalls
     from yishi.reading.model_reader import ModelReader
 
     with closing(BlockingCalls(configured, home.settings.calls)) as calls:
-        yield ModelReader(calls)
+        hosted = ModelReader(calls)
+        yield Escalating(local, hosted) if local else hosted
+
+
+def local_reader(home: Home, *, sifting: bool = True) -> Reader | None:
+    if not home.settings.reading.local_model or not (base_model.is_installed() or _fetched(home)):
+        return None
+
+    from yishi.reading.local.network import load_network
+    from yishi.reading.local.reader import LocalReader
+
+    return LocalReader(load_network(base_model.folder()), sifting=sifting)
+
+
+def _fetched(home: Home) -> bool:
+    """Tried once for a workspace object. A long download is announced, as its progress bar is, on standard error."""
+    if home.fetch_tried:
+        return False
+    home.fetch_tried = True
+    try:
+        base_model.fetch(announce=lambda: print(say("model.fetching"), file=sys.stderr))
+    except YishiError as error:
+        print(error, file=sys.stderr)
+        return False
+    return True

@@ -208,7 +208,9 @@ _CUED_PERIODS: dict[str, Read] = {
     ),
     r"今年": lambda m, t: date(t.year, 12, 31),
     rf"(?<![了过每前近那头])(?:这|就这)?{COUNT}(?:个(半)?|(?!月))(天"
-    rf"|{_WEEK}|月|小时|钟头)(?![之以]?前)(?:时间)?": lambda m, t: span(t, number(m[1]), m[3], bool(m[2])),
+    rf"|{_WEEK}(?![一二三四五六日天末])|月|小时|钟头)(?![之以]?前)(?:时间)?": lambda m, t: span(
+        t, number(m[1]), m[3], bool(m[2])
+    ),
     r"(?<![了过每前近])半个?(天|月|年|小时|钟头)(?![之以]?前)": lambda m, t: span(t, 0, m[1], half=True),
     rf"{_HOLIDAY}(?!\d)": lambda m, t: holidays.named(m[1]).next(t),
     "当[天日]": lambda m, t: t,

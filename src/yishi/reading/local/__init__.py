@@ -1,0 +1,1 @@
+"""The reader that runs on the local encoder."""
