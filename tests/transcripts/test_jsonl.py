@@ -64,6 +64,21 @@ def test_bad_input_names_the_file_and_line_and_writes_nothing(yishi, tmp_path, c
     assert yishi("audit", "--json").json == []
 
 
+def test_one_stray_line_does_not_reorder_a_minute(workspace, tmp_path):
+    minute = [
+        m | {"id": key, "time": MESSAGES[0]["time"]} for m, key in zip(MESSAGES, ("om_f", "om_c", "om_a"), strict=True)
+    ]
+    stray = {"id": "om_b", "sender": "王五", "time": "2026-03-02T08:00:00+08:00", "text": "早"}
+    assert workspace.track(write_chat(tmp_path / "a.jsonl", [*minute, stray]))["tasks"][0]["state"] == "authorized"
+
+
+def test_a_character_cut_in_half_loses_nothing_else(workspace, tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(
+        f"{CLEAN}\n".encode() * 9 + LINES[1].encode().replace(b"/decide T-1", b"\xe5\xa5")
+    )
+    assert workspace.track(tmp_path / "a.jsonl")["tasks"][0]["title"] == "对接支付回调"
+
+
 def test_reading_twice_changes_nothing(workspace, tmp_path):
     first = workspace.track(write_chat(tmp_path / "chat.jsonl", MESSAGES + MESSAGES[:1]))
     log = workspace.audit()

@@ -30,7 +30,7 @@ def as_chats(name: str, document: Document, log: Log) -> Source:
     address = document.path.resolve().as_uri()
     chats: dict[str, list[Message]] = {}
     for chat, posts in _by_chat(timeline.timed(), unnamed).items():
-        if messages := _messages(posts, names, log.lasting_ids, address):
+        if messages := _messages(posts, names, log.lasting_ids, address, f"{name}/{chat}" if name == "table" else name):
             chats[chat] = messages
     warnings = [*log.warnings, *timeline.warnings]
     if namesakes := sorted({names[_who(e)] for e in log.entries if e.sender and _renamed(e, names)}):
@@ -99,7 +99,7 @@ def _by_chat(timed: list[Timed], unnamed: str) -> dict[str, list[Timed]]:
     return chats
 
 
-def _messages(posts: list[Timed], names: dict[str, str], lasting_ids: bool, address: str) -> list[Message]:
+def _messages(posts: list[Timed], names: dict[str, str], lasting_ids: bool, address: str, issuer: str) -> list[Message]:
     messages, seen, before = [], Counter[str](), ""
     for post in posts:
         entry, text = post.entry, marked(post.entry.text)
@@ -125,6 +125,7 @@ def _messages(posts: list[Timed], names: dict[str, str], lasting_ids: bool, addr
             link=f"{address}{inside}#L{entry.line}",
             reply_to=storable(entry.reply_to)[:MAX_LABEL] or None,
             bot=entry.bot,
+            account=(issuer, tidy(entry.account)) if tidy(entry.account) else None,
         )
         messages.append(message)
     return messages

@@ -20,6 +20,7 @@ from yishi.core.text import storable
 
 MAX_TEXT = 200_000
 MAX_LABEL = 200
+_COUNTED = re.compile(r"[A-Za-z]{0,8}[0-9]*[-_.]?[0-9]+")
 FIELDS = {"id", "sender", "time", "text"}
 
 _OPENING = re.compile(r"[\s\ufeff]*+([^\r\n]*)")
@@ -152,10 +153,18 @@ def chats_of(lines: list[Line], path: Path, zone: tzinfo) -> dict[str, list[Mess
 
 
 def in_order(messages: list[Message]) -> list[Message]:
-    """A file in time order is trusted about messages of the same minute; any other is sorted by time, then id."""
-    if all(first.time <= second.time for first, second in pairwise(messages)):
+    """By time. Within one minute: counting ids if the file is jumbled, else its own order, replies last."""
+    steps = [second.time > first.time for first, second in pairwise(messages) if first.time != second.time]
+    if all(steps):
         return messages
-    return sorted(messages, key=lambda m: (m.time, re.sub("[0-9]+", lambda digits: digits[0].zfill(24), m.id)))
+    if all(_COUNTED.fullmatch(message.id) for message in messages):
+        ordered = sorted(messages, key=lambda m: (m.time, re.sub("[0-9]+", lambda digits: digits[0].zfill(24), m.id)))
+    else:
+        newest_first = steps.count(False) > steps.count(True) and len(steps) > 1
+        ordered = sorted(messages[::-1] if newest_first else messages, key=lambda message: message.time)
+    place = {(message.time, message.id): number for number, message in enumerate(ordered)}
+    after_parent = [max(n, place.get((m.time, m.reply_to or ""), -1) + 0.5) for n, m in enumerate(ordered)]
+    return [ordered[number] for number in sorted(range(len(ordered)), key=after_parent.__getitem__)]
 
 
 def _message(line: Line, address: str, zone: tzinfo, chat_is_named: bool) -> Message:

@@ -16,6 +16,8 @@ _LABEL = re.compile(r"(?:说话人|发言人|Speaker)\s?\d|\[.+\]$")
 
 def fits(document: Document) -> bool:
     found = [heading for line in document.head if (heading := _HEADING.match(line))]
+    if any(re.search(DATE, heading["name"]) for heading in found):
+        return False  # whole dates and times, which the reader of pasted text takes
     if found and any(_PREFACE.match(line) for line in document.head[:6]):
         return True
     if not leads(document.head, _HEADING):

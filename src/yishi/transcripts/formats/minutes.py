@@ -10,6 +10,7 @@ from yishi.transcripts.stamps import CLOCK, DATE, is_stamp
 _MARK = re.compile(
     r"\s*+(?:#{1,6}\s|[-*+]\s|[•·●▪◦]|\|.*\||\d{1,2}[.)](?!\d)|[(（]?[\d一二三四五六七八九十]{1,3}[、)）]|[=-]{3,}\s*+$|【.{1,12}】\s*+$)"
 )
+_ACTIONS = re.compile(r"(?i)^[\W\d一二三四五六七八九十]*(?:待办(?:事项)?|行动项|后续行动|action items|next steps)\W*$")
 _HEADING = re.compile(r"\s*+#{1,2}\s(.+)")
 _DATE_FIELD = r"(?:(?:meeting |会议|开会)?(?:date|data|time|when|日期|时间)\s?){1,2}\**[:：|]"
 _BEGAN = re.compile(rf"(?i)[\s#*|-]*+(?:{_DATE_FIELD}[\s*]*+)?({DATE})(?:,?\s(?:at\s)?({CLOCK}))?")
@@ -19,7 +20,7 @@ _IN_TITLE = re.compile(rf"(?<![\w/.-])({DATE})(?!\d)", re.ASCII)
 
 def fits(document: Document) -> bool:
     marks = sum(map(is_structure, document.head))
-    return marks >= 2 or (marks == 1 and len(document.head) <= 5)
+    return marks >= 2 or any(map(heads_actions, document.head[:3])) or (marks == 1 and len(document.head) <= 5)
 
 
 def read(document: Document) -> Log:
@@ -27,6 +28,10 @@ def read(document: Document) -> Log:
     title = heading[1].strip("#* ") if heading else ""
     entries = [Entry(number, text=line) for number, line in document.filled()]
     return Log("meeting", entries, "" if is_field(title) else title, began(document), written=True)
+
+
+def heads_actions(line: str) -> bool:
+    return bool(_ACTIONS.match(line[:REACH]))
 
 
 def is_structure(line: str) -> bool:

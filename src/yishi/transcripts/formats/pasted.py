@@ -34,6 +34,8 @@ def fits(document: Document) -> bool:
         return True
     labels = [label for line in document.head if (label := spoken(line)[0])]
     structure = sum(map(minutes.is_structure, document.head))
+    if any(minutes.heads_actions(line) for line in document.head[:3]) and not spoken(document.head[0])[0]:
+        return False  # there, `name: text` is an owner and their work
     if len(labels) * 2 > len(document.head):
         return True
     # Wrapped lines outnumber the turns, but speakers recur.
@@ -87,6 +89,9 @@ def _stamped(document: Document, heading: re.Pattern[str]) -> list[Entry]:
         document.head
     )
     dated = any(re.search(DATE, found["stamp"]) for line in document.head if (found := heading.match(line[:REACH])))
+    stamps = [found["stamp"] for line in document.head if (found := heading.match(line[:REACH]))]
+    if sum(bool(re.search(DATE, stamp)) for stamp in stamps) * 3 >= len(stamps) * 2 > 0 and not stacked:
+        heading = re.compile(rf"(?=.*?{DATE}){heading.pattern}")  # one with no date was pasted into a message
     for number, line in _joined(document.lines) if stacked else document.lines:
         if not dated and (divider := _DIVIDER.match(line[:REACH])):
             entries += [*turns(lines, heading), Entry(number, stamp=divider[1])]

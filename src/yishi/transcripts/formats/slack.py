@@ -1,6 +1,7 @@
 """A Slack export: the zip, its folder, one channel's folder, or one day's file."""
 
 import re
+from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
 from yishi.core.text import decode, read_text
@@ -41,10 +42,25 @@ def read(document: Document) -> Log:
                 entry.sender = names[user] if user else row.node("bot_profile").text("name") or row.text("username")
                 entry.sender = entry.sender or entry.account
             entries.append(entry)
+    _follow_threads(entries)
     log = Log("chat", entries, lasting_ids=True)
     if unnamed := sorted({e.sender for e in entries if e.sender and not e.bot and not given.get(e.account)}):
         log.warnings.append(say("files.unnamed", source=document.path, count=len(unnamed), example=unnamed[0]))
     return log
+
+
+def _follow_threads(entries: list[Entry]) -> None:
+    """Slack ties a whole thread to its root, but a yes answers whoever has since asked something or joined in."""
+    roots = {(entry.chat, entry.id): entry for entry in entries if not entry.reply_to}
+    latest: dict[tuple[str, str], dict[str, Entry]] = defaultdict(dict)  # in each thread, by account
+    for entry in entries:
+        if entry.reply_to and entry.sender and not entry.bot:
+            root, spoke = roots.get((entry.chat, entry.reply_to)), latest[entry.chat, entry.reply_to]
+            spoke.pop(entry.account, None)
+            last = next(reversed(spoke.values()), None)
+            if last and (root is None or last.account != root.account or re.search("[?？吗]", last.text)):
+                entry.reply_to = last.id
+            spoke[entry.account] = entry
 
 
 def _files(document: Document) -> tuple[list[tuple[str, str, list[Node]]], list[Node]]:

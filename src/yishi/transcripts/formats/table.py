@@ -7,6 +7,7 @@ from yishi.core.errors import InputError
 from yishi.core.words import say
 from yishi.transcripts.document import Document
 from yishi.transcripts.entries import Entry, Log
+from yishi.transcripts.formats import minutes
 from yishi.transcripts.grid import has_header, number, records
 from yishi.transcripts.names import is_bot
 from yishi.transcripts.quotes import quoted
@@ -23,18 +24,23 @@ _HEADERS = {
     "id": "messageid msgid id 消息id 消息编号 编号 序号",
     "reply": "replyto replytoid inreplyto parentid 回复id 回复消息id 回复",
     "quote": "quote quoted quotedtext 引用 引用内容 引用消息",
+    "forwarded": "forwardedfrom forwardfrom forwarded 转发自 转发来源",
     "chat": "chat chatname channel group groupname room conversation 群聊 群名 群名称 群聊名称 群 群组 会话 频道",
     "account": "senderid userid fromid authorid account email 发送人id 发送者id 用户id 账号 工号 微信号 qq号 邮箱",
     "bot": "bot isbot 机器人 是否机器人",
     "type": "messagetype msgtype type 消息类型 类型",
 }
 _COLUMNS = {field: headers.split() for field, headers in _HEADERS.items()}
+_SPOKEN = {"speaker": ["speaker", "speakername", "说话人"]}
 _REQUIRED = {"sender", "text"}
 _SYSTEM = {"system", "service", "notice", "系统", "系统消息", "系统通知", "系统提示"}
 _MISSING = {"", "null", "none", "nan", "n/a", "na", "#n/a", "-", "\\n"}
 
 
 def fits(document: Document) -> bool:
+    # A table inside minutes lists actions, not messages.
+    if document.sheets is None and any(map(minutes.heads_actions, document.head)):
+        return False
     # A header that is nearly right earns a message about its columns.
     near = (_REQUIRED, {"sender", "time", "id"}, {"sender", "time", "date"})
     return document.sheets is not None or any(has_header(document, _COLUMNS, fields) for fields in near)
@@ -48,7 +54,8 @@ def read(document: Document) -> Log:
         raise InputError("files.no-messages", source=document.path)
     log = Log("chat", entries)
     stamps = [entry.stamp for entry in entries if entry.stamp]
-    if not stamps or are_offsets(stamps):
+    is_recording = all(re.fullmatch(OFFSET, stamp) for stamp in stamps) and has_header(document, _SPOKEN, {"speaker"})
+    if not stamps or are_offsets(stamps) or is_recording:
         log.kind = "meeting"
         for entry in entries:
             entry.offset, entry.stamp = seconds(entry.stamp) if re.fullmatch(OFFSET, entry.stamp) else None, ""
@@ -68,7 +75,8 @@ def _is_system(row: dict[str, str]) -> bool:
 
 def _entry(line: int, row: dict[str, str]) -> Entry:
     row = row | {f: "" for f in _HEADERS.keys() - _REQUIRED if row[f].lower() in _MISSING}
-    text = quoted(row["text"]) if re.search("(?i)转发|forward|聊天记录", row["type"]) else row["text"]
+    is_forwarded = row["forwarded"].lower() not in ("", "0", "false", "no", "否")
+    text = quoted(row["text"]) if is_forwarded or re.search("(?i)转发|forward|聊天记录", row["type"]) else row["text"]
     stamp = row["time"] or row["date"]
     if row["date"] and re.fullmatch(CLOCK, row["time"]):
         stamp = f"{row['date'].removesuffix('00:00:00').rstrip(' T')} {stamp}"

@@ -53,7 +53,7 @@ def _piece(piece: object, names: dict[str, str]) -> str:
         return piece if isinstance(piece, str) else ""
     text = piece.text("text")
     match piece.text("type"):
-        case "blockquote":
+        case "blockquote" | "strikethrough":
             return f"\n{quoted(text)}\n"
         case "mention_name":
             return f"@{names.get('user' + piece.text('user_id')) or text}"

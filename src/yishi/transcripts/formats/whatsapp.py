@@ -32,6 +32,8 @@ def read(document: Document) -> Log:
     chat = (named[1] or named[2]).strip() if named else ""
     if document.path.stem == "_chat" and (named := _FILE_NAME.fullmatch(document.path.resolve().parent.name)):
         chat = (named[1] or named[2]).strip()
+    elif document.path.stem == "_chat":  # every iOS export has this name
+        chat = document.path.resolve().parent.name
     entries = turns(document.lines, heading)
     for entry in entries:
         entry.stamp = re.sub(r"(?<=\s)\d\d?(?:\.\d\d){1,2}$", lambda clock: clock[0].replace(".", ":"), entry.stamp)
