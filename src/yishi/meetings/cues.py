@@ -64,6 +64,7 @@ UNSURE = cue(
     "|haven't|hasn't|not yet|(?:once|when|until|before) we",
 )
 DOUBTED = cue("不确定|不好说|拿不准", "not sure|not convinced")
+AWAY = cue("请假|休假|出差|不在", "i'?m (?:out|off|away|on leave|travel+ing)|out of (?:the )?office|vacation|holiday")
 DECLINED = cue(
     "做不了|来不及|不行|没时间|没空|接不了|排不开|不归我|不会|不负责|不用|不必",
     "can't|cannot|won't|will not|no time|not me|no need|afraid not|^no(?! problem| worries)",

@@ -33,7 +33,7 @@ def enter(book: Book, meeting: Meeting, items: Sequence[Item], approvers: Sequen
     if approvers:
         book.directory.set_approvers(chat, [book.directory.named(name.lstrip("@＠")) for name in approvers])
     # A model words things differently each time, so the meeting as a whole is remembered, and not only its items.
-    whole = _digest(meeting.began, [(turn.speaker, turn.text) for turn in meeting.said])
+    whole = _digest(_dated(meeting), [(turn.speaker, turn.text) for turn in meeting.said])
     if not _first_time(book, chat, Message(whole, whole, _MINUTE_TAKER, book.now, "", meeting.address, bot=True)):
         return []
     board, warnings = _Board(book, chat), []
@@ -114,8 +114,13 @@ def _name(label: str | None) -> str:
     return name if name_key(name) and not is_placeholder(name) else ""
 
 
+def _dated(meeting: Meeting) -> datetime | None:
+    """A day that was only assumed changes when the file is touched, so no key rests on it."""
+    return None if meeting.assumed else meeting.began
+
+
 def _message(meeting: Meeting, item: Item, now: datetime) -> Message:
-    key, sender = _digest(meeting.began or meeting.address, item.quote, item.title, item.owner), _name(item.speaker)
+    key, sender = _digest(_dated(meeting) or meeting.name, item.quote, item.title, item.owner), _name(item.speaker)
     link = f"{meeting.address}#L{item.lines[0]}"
     return Message(key, key, sender or _MINUTE_TAKER, meeting.began or now, storable(item.quote), link, bot=not sender)
 

@@ -24,9 +24,9 @@ _MINUTED = 3  # marked lines, from which someone was evidently taking minutes
 
 
 def _by_salience(said: Sequence[Spoken]) -> list[tuple[int, Kind]]:
-    from yishi.meetings.salience import chances, pick, shipped
+    from yishi.meetings.salience import outcomes
 
-    return pick(chances(said, shipped()), shipped().threshold)
+    return outcomes(said, None)
 
 
 def extract(meeting: Meeting, reader: Reader, day: date, guess: Guesser = _by_salience) -> Minutes:

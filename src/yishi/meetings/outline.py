@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from yishi.meetings.sentences import LONGEST
 from yishi.transcripts.source import Spoken
 
-_HEADING = re.compile(r"(#{1,6})\s+|[一二三四五六七八九十]{1,3} ?[、.．]\s*")
+_HEADING = re.compile(
+    r"(#{1,6})\s+(?:[一二三四五六七八九十]{1,3} ?[、.．]\s*)?|[一二三四五六七八九十]{1,3} ?[、.．]\s*"
+)
 _BULLET = re.compile(r"[-—–]{2,}\s*|[-*+](?:\s+|(?=[^\x00-\x7f]))|[•·●▪◦]\s*")
 _NUMBER = re.compile(r"[(（]?(\d{1,2})(?: ?[、)）]|[.．](?!\d)| - )\s*")
 _BOX = re.compile(r"\[([ xX])\]\s*|([☐☑✅])\s*")

@@ -98,7 +98,11 @@ class Listener:
         masked, due = undated(said.text, self._day)
         from_owner = last.kind == "action" and said.speaker == last.owner
         refuses = from_owner and last.speaker != last.owner and cues.DECLINED.search(said.text)
-        if (refuses and not due) or (cues.TAKEN_BACK.search(said.text) and said.speaker in (last.speaker, last.owner)):
+        # "I can't, I'm out this week" offers no new date; "can't by Thursday, Friday works" does.
+        offers_date = due and not cues.AWAY.search(said.text)
+        if (refuses and not offers_date) or (
+            cues.TAKEN_BACK.search(said.text) and said.speaker in (last.speaker, last.owner)
+        ):
             self._heard.pop(at)
             self._last_at = -_REACH - 1
             return not _decided(said.text)
@@ -180,6 +184,8 @@ class Listener:
 
     def _work_in(self, said: Spoken) -> str:
         text = undated(readable(said.text), self._day)[0]
+        if (addressee := self._people.subject(text, 0)) and text[addressee.end : addressee.end + 1] in ",，":
+            text = text[addressee.end :]
         return title_of(cues.PROPOSED.sub(" ", cues.WHO_WILL.sub("\0", text)))
 
 

@@ -10,7 +10,7 @@ from yishi.meetings import cues
 from yishi.meetings.minutes import Item
 from yishi.reading.deadlines import find_deadline
 from yishi.reading.titles import LONGEST
-from yishi.reading.wording import HAN, has_content, keywords
+from yishi.reading.wording import HAN, has_content, keywords, labels_differ
 
 _ALIKE = 0.7
 _COMPARED = 200  # how far back a repeat is looked for
@@ -18,7 +18,6 @@ _COMPARED = 200  # how far back a repeat is looked for
 _CLAUSE_END = re.compile(r"[，。；：！？]|[,;:!?.](?!\S)| [-–—]+ ")
 _SENTENCE_END = re.compile(r"[。；！？]|[;!?.](?!\S)")
 _VERB_LAST = re.compile(r"把(.{2,30}?)(整理|更新|确认|[改写修查测补做发])(?:一下|下)$")  # 把文案改一下 is 改文案
-_NAME_THEN_WEEKDAY = re.compile("[一二三四五六七八九]周[一二三四五六日]")  # the 三 of 张三周五 is his
 _EDGES = re.compile(
     r"^(?:[^\w《“\"(（@.]|那么?就?|就|好的|没问题|你|您|我们?|咱们?|来|去|会后|先|再|负责|牵头|把|将|请(?=你|您|把|尽快)|麻烦|需?要|能不能|帮忙|同意|一下"
     r"|(?:ok(?:ay)?|so|and|then|also|yes|yeah|sure|great|to|that|will|ll|we|you|please|(?:can|could|would|will) you"
@@ -41,8 +40,7 @@ def undated(text: str, day: date) -> tuple[str, date | None]:
     deadline = find_deadline(text, day)
     if deadline is None or deadline.day < day:
         return text, None
-    start = deadline.start + bool(_NAME_THEN_WEEKDAY.match(text, deadline.start))
-    return text[:start] + "\0" * (deadline.end - start) + text[deadline.end :], deadline.day
+    return text[: deadline.start] + "\0" * (deadline.end - deadline.start) + text[deadline.end :], deadline.day
 
 
 def names_work(text: str) -> bool:
@@ -75,7 +73,7 @@ def merged(items: Iterable[Item]) -> tuple[Item, ...]:
         words = keywords(item.title or item.text)
         for at in range(len(kept) - 1, max(len(kept) - _COMPARED, 0) - 1, -1):
             first, theirs = kept[at]
-            if _may_be_one(first, item) and _alike(words, theirs):
+            if _may_be_one(first, item) and _alike(words, theirs) and not labels_differ(first.title, item.title):
                 lines = tuple(dict.fromkeys(first.lines + item.lines))
                 both = replace(first, lines=lines, owner=first.owner or item.owner, due=item.due or first.due)
                 kept[at] = replace(both, guessed=first.guessed and item.guessed), theirs

@@ -34,7 +34,7 @@ _LABELLED = {
     for name, label in _SECTIONS.items()
 }
 _COLUMNS = {
-    "owner": re.compile(rf"{OWNER_LABEL}|who", re.IGNORECASE),
+    "owner": re.compile(rf"{OWNER_LABEL}|who|^姓名$|^name$", re.IGNORECASE),
     "due": re.compile(rf"{DUE_LABEL}|when|^by$|^时间$", re.IGNORECASE),
     "status": re.compile("状态|进展|status", re.IGNORECASE),
     "decision": re.compile(LABELS["decision"], re.IGNORECASE),
@@ -45,6 +45,10 @@ _CLOSED = re.compile(
 )
 _TOPIC = re.compile(r"(?:议题|topic|item) ?[\d一二三四五六七八九十]{0,2} ?[:：]\s*", re.IGNORECASE)
 _PRESENTER = re.compile(r"(?:汇报人|发起人|主讲人?|presenter) ?[:：].*|\d{1,2}:\d\d ?[-~].*|(?:--|——).*", re.IGNORECASE)
+_NONE = re.compile(
+    r"(?i)no (?:new |open )?(?:action|decision|to-?do)|(?:none|n/a)\W*$"
+    r"|(?:本[周次])?(?:暂?无|没有)(?:待办|行动|决议|\W*$)"
+)
 _VERDICT = re.compile(
     r"(?:(?:一致|原则上?)?(?:同意|通过|批准)|暂?不|闭环)\w{0,2}\W*|(?:rejected|deferred)\W*", re.IGNORECASE
 )
@@ -185,7 +189,7 @@ class _Reader:
         return replace(item, lines=(*item.lines, line.source.line), owner=item.owner or owner, due=item.due or due)
 
     def _add(self, kind: Kind, text: str, line: Line) -> None:
-        if not (item := recorded(kind, text, line.source, self._people, self._day)):
+        if _NONE.match(text) or not (item := recorded(kind, text, line.source, self._people, self._day)):
             return
         if kind == "decision" and (_VERDICT.fullmatch(text) or not names_work(text)):
             # 结论：通过 says nothing without its topic.
