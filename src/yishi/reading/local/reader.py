@@ -15,7 +15,7 @@ from yishi.reading.titles import tidied
 from yishi.reading.wording import by_first_name, find_mention, without_names, without_quoted_lines
 
 CERTAIN = 0.9  # to approve, accept or drop on the words alone
-WORTH_ASKING = 0.03  # to ask whether an approval was meant
+WORTH_ASKING = 0.01  # to ask whether an approval was meant
 OUTWEIGHS = 0.2  # the same, of a message that does something else
 OPENS = 0.5  # to open a task
 MOVES = 0.5  # for any other change
