@@ -110,3 +110,14 @@ def test_eval_scores_a_teams_own_labels(yishi, tmp_path):
     assert "75.0%" in yishi("eval", tmp_path / "mine.jsonl").out
     ran = yishi("eval", write_chat(tmp_path / "mine.jsonl", [labelled[0], {"text": "x", "level": "maybe"}]))
     assert ran.code == 2 and "line 2" in ran.err
+
+
+def test_a_cancellation_may_give_any_reason(team):
+    team.open("pending_approval", "门口的外摆")
+    team.say(OWNER, "外摆我不弄了，取消，城管说这条街一律不行")
+    assert team.state() == "dropped"
+
+
+def test_a_yes_to_small_talk_is_no_approval(workspace):
+    [answer] = workspace.classify([{"text": "批准，算我一个", "context": [{"sender": "A", "text": "周末有人爬山吗"}]}])
+    assert answer["level"] == "none"

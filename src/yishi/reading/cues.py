@@ -74,6 +74,7 @@ FORMAL_REQUEST = _cue(
     "申请|请示|审批|批[准示一下吗不]|请批", "request\\w*|approv\\w+|authori[sz]\\w+|sign.?off|permission"
 )
 FIRST_PERSON = _cue("[我俺](?![们看觉想])", "i|me|my")
+ALL_OF_US = _cue("咱|我们|要不要|是不是", "(?:should|could|shall) we")
 MAY_I = _cue("(?:能|可以).{0,12}[吗不么]\\W*$|批不批|行不行", "(?:can|may) (?:i|we)|ok(?:ay)? to|am i cleared")
 SUGGESTION = _cue(
     "(?:我们|咱们?)?(?:要不要|要不|不如|我?建议)(?:我们|咱们?)?(?=.{0,12}(?:做|加|改|建|写|换|搞|摆|迁|拆|开发|上线|接入|采购))",
@@ -109,13 +110,14 @@ CONDITION = _cue(
     "|maybe|might|would|probably|wish|hope(?:fully)?|tentative(?:ly)?|conditional(?:ly)?|consider(?:ed|ing)?"
     "(?! (?:it|this|that|the))",
 )
+PLAIN_CONDITION = _cue("如果|假如|要是|除非|的话|前提", "if|unless|provided")
 HARMLESS_NEGATIVE = _cue("没问题|没毛病|没意见|不错", "no (?:objections?|problems?|worries)")
 NEGATIVE = _cue("[不没别未勿否]|但是?|可是", "no|not|never|nope|\\w+n['’]t|dont|cant|wont|but|though|however")
 CONTRAST = _cue("但是?|可是|不过|只是", "but|though|however|except")
 REFUSAL = _cue(
     "[不没别未][\u4e00-\u9fff]{0,3}(?:批|同意|准|授权|通过|取消)|批不|算了|撤回|收回|先别|不对|看错|发错|才怪|暂缓",
     "(?:not|never|\\w+n['’]t|dont|cant|wont) (?:\\w+ ){0,2}(?:approv|authori[sz]|accept|go|ship|do|cancel|drop)\\w*"
-    "|actually no|hang on|hold on|wait|scratch that|wrong (?:chat|thread)",
+    "|actually no|hang on|hold on|(?<!the )(?<!to )wait|scratch that|wrong (?:chat|thread)",
 )
 KEEPING = _cue(
     "[不没别未][要能用会有再是许准]{0,2}(?:取消|作废|砍|撤)|不对|看错|发错|才怪",

@@ -57,6 +57,8 @@ def _veto(reading: Reading, utterance: Utterance) -> tuple[Level, str] | None:
         return Level.NONE, "quote"
     if cues.QUESTION.search(text):
         return Level.DISCUSSION, "question"
+    if reading.act is Act.DROPS and not cues.PLAIN_CONDITION.search(text):
+        text = _before_its_reason(text)
     # "We're not doing it" is how work is dropped.
     if (cues.KEEPING if reading.act is Act.DROPS else cues.REFUSAL).search(text):
         return Level.DISCUSSION, "refusal"
@@ -82,6 +84,13 @@ def _doubt(reading: Reading, utterance: Utterance) -> str | None:
     if reading.act is not Act.DROPS and wary_of.search(cues.HARMLESS_NEGATIVE.sub(" ", text)):
         return "unsure"
     return None
+
+
+def _before_its_reason(text: str) -> str:
+    """What follows the cancelling clause says why, often in words that would otherwise sound like hearsay."""
+    said = cues.DROP.search(text)
+    end = re.compile(r"[，。；,;.!！\n]").search(text, said.end()) if said else None
+    return text if end is None or cues.KEEPING.search(text) else text[: end.start()]
 
 
 def _only_acknowledges(text: str, utterance: Utterance) -> bool:

@@ -63,7 +63,10 @@ class _Pinner:
 
     def _descriptions(self) -> list[str]:
         """Where the model marked none, a clause such as 配电箱换吧 may still be one."""
-        if self._subject or self._clues.is_reply or self._act not in VERDICTS:
+        # The reason for stopping something is easily taken for its name.
+        stops = self._act in (Act.DROPS, Act.WITHDRAWS)
+        is_marked = self._subject and not (stops and not self._index.alike(self._subject))
+        if is_marked or self._clues.is_reply or not (stops or self._act in VERDICTS):
             return [self._subject]
         bare = self._clues.text
         for cue in (cues.APPROVAL, cues.GO_AHEAD, cues.ACCEPTANCE, cues.DROP):
@@ -109,7 +112,7 @@ class _Pinner:
                 return _link(By.DESCRIPTION, (self._index.tasks[number] for number in best))
         if touched := self._index.touched_on(self._clues.text, waiting):
             return _link(By.DESCRIPTION, touched)
-        if waiting and cues.QUESTION.search(self._clues.text):
+        if waiting and cues.QUESTION.search(self._clues.text) and not cues.ALL_OF_US.search(self._clues.text):
             return _link(By.GUESS, waiting)  # "may I order the parts?" is likelier a detail than new work
         is_answer = self._reading.certainty >= _PLAINLY and not (
             self._subject or cues.POSTPONING.search(self._clues.text)

@@ -18,6 +18,7 @@ CERTAIN = 0.9  # to approve, accept or drop on the words alone
 WORTH_ASKING = 0.01  # to ask whether an approval was meant
 OUTWEIGHS = 0.2  # the same, of a message that does something else
 OPENS = 0.5  # to open a task
+FLOATS = 0.75  # to open one for a mere idea, which is what stray talk most resembles
 MOVES = 0.5  # for any other change
 
 _RULES_ODDS = 6
@@ -63,6 +64,8 @@ class LocalReader(Reader):
             and utterance.about
         ):
             return replace(by_rules, level=Level.NONE, confirm=True, reason="unsure")  # the word, and a task's name
+        if reading.level is Level.AUTHORIZATION and not utterance.about and self._is_small_talk(utterance.replied):
+            reading = replace(reading, level=Level.NONE, confirm=True, reason="unsure")
         if reading.act in (*VERDICTS, Act.RESCHEDULES):
             subject = tidied(_without_first_names(_WHAT_IS_DONE_TO_IT.sub(" ", subject), utterance.names))
         reading = _as_asked(replace(reading, subject=subject, waits_for=tidied(words.get("waits", ""))), text)
@@ -84,6 +87,10 @@ class LocalReader(Reader):
 
     def _is_worth_reading(self, text: str, replied: str | None) -> bool:
         return bool(text) and not (self._sifting and replied is None and self._network.is_chatter(text))
+
+    def _is_small_talk(self, replied: str | None) -> bool:
+        guess = self._guess(replied or "", "")[1]
+        return guess is not None and guess.chances["chat"] >= CERTAIN
 
     def _work_in(self, replied: str | None) -> str:
         """For "I'll do it", in answer to "who can write the report?"."""
@@ -137,7 +144,7 @@ def _judged(guess: Guess) -> Reading:
         chance = sum(p for name, p in chances.items() if LABELS[name][1] in OPENING)
     elif act in (Act.STARTS, Act.REPORTS):
         chance = chances["starts"] + chances["reports"]
-    if chance < (OPENS if act in OPENING else MOVES):
+    if chance < (FLOATS if act is Act.PROPOSES else OPENS if act in OPENING else MOVES):
         return Reading(level, reason="nothing", certainty=chance)
     return Reading(level, act, "objection" if act in (Act.REJECTS, Act.WITHDRAWS) else label, certainty=chance)
 
