@@ -51,13 +51,16 @@ def test_a_killed_run_resumes_at_once_with_its_frozen_roles(model, home, yishi, 
     (home / "roles").mkdir()
     (home / "roles/judge.md").write_text("---\nname: judge\ndescription: As it was\n---\n")
     model.script = failing_for("judge", HANG)
+    # A background job ignores Ctrl-C, and would hand that on; a handler is not handed on.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = start_yishi("run", "@pm & @qa ^2 topic >> @judge decide")
+    signal.signal(signal.SIGINT, before)
     try:
         assert model.hanging.wait(120)
         assert yishi("resume", "R-1").code == 1
     finally:
         process.send_signal(ending)
-    assert "Traceback" not in process.communicate()[1]
+    assert "Traceback" not in process.communicate(timeout=120)[1]
     (home / "roles/judge.md").unlink()
     model.script = fresh
     assert len(yishi("resume", "--json").json["turns"]) == 5
