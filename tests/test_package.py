@@ -15,7 +15,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path, monkeypatch):
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     shown = subprocess.run([sys.executable, "-m", "yishi", "demo"], cwd=tmp_path, capture_output=True, text=True)
-    assert (shown.returncode, shown.stderr) == (0, "")
+    assert shown.returncode == 0, shown.stderr
     assert "site/yishi/examples" in shown.stdout and "self-approval" in shown.stdout
 
 

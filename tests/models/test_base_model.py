@@ -91,3 +91,8 @@ def test_without_it_rules_read_and_every_board_says_so(yishi):
     assert tracked.code == 0 and "payment webhook" in tracked.out and "HF_ENDPOINT" in tracked.err
     for board in (tracked, yishi("tasks"), yishi("demo")):
         assert "only commands and plainly worded messages" in board.out
+
+
+def test_a_file_of_commands_fetches_nothing(mirror, team):
+    team.open("authorized")
+    assert mirror.downloads == 0

@@ -1,27 +1,42 @@
 """Which reader a workspace uses."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 
 from yishi.core.errors import YishiError
 from yishi.core.words import say
 from yishi.models import base_model
 from yishi.models.calls import endpoints
 from yishi.reading.escalation import Escalating
-from yishi.reading.meaning import Reader
+from yishi.reading.meaning import Reader, Reading, Utterance
 from yishi.reading.rules import RuleReader
 from yishi.workspace.home import Home
+
+
+class _OnDemand(Reader):
+    """A file of commands, or one that was read before, needs no model loaded or fetched."""
+
+    def __init__(self, make: Callable[[], Reader]) -> None:
+        self._reader = cache(make)
+
+    def prepare(self, coming: Sequence[tuple[str, str | None]]) -> None:
+        if coming:
+            self._reader().prepare(coming)
+
+    def read(self, utterance: Utterance) -> Reading:
+        return self._reader().read(utterance)
 
 
 @contextmanager
 def open_reader(home: Home, *, sifting: bool = True) -> Iterator[Reader]:
     """Without `sifting`, the local model reads plain chatter too, which is slower and tells talk from chatter."""
     configured = endpoints(home.settings) if home.settings.reading.chat_model else None
-    local = local_reader(home, sifting=sifting)
     if configured is None:
-        yield local or RuleReader()
+        yield _OnDemand(lambda: local_reader(home, sifting=sifting) or RuleReader())
         return
+    local = local_reader(home, sifting=sifting)
 
     from yishi.models.client import BlockingCalls
     from yishi.reading.model_reader import ModelReader
