@@ -2,10 +2,7 @@
 
 import re
 
-
-def cue(chinese: str, english: str) -> re.Pattern[str]:
-    return re.compile(rf"{chinese}|(?<![a-z])(?:{english})(?![a-z])", re.IGNORECASE)
-
+from yishi.reading.cues import cue
 
 WORK_EN = (
     "add|analy[sz]e|arrange|ask|audit|book|build|call|chase|check|circulate|clean|collect|compile|complete|confirm"

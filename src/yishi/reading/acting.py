@@ -75,11 +75,12 @@ class Acting:
         message, (owner, namesakes) = self.message, self._owner(reading)
         linked = [task.id for task in link.tasks] if link.by in (By.REPLY, By.GUESS) else []
         invited = answered.invites if answered and answered.task in linked else None
-        context = Context(message.text, message.sender, message.time, link, bool(message.reply_to), invited, owner)
-        blank = replace(self._blank(reading.remark), level=reading.level)
         about = reading.task if reading.task in index.tasks else None
-        if about is None and reading.act in OPENING and (same := index.same_work(reading.title or "", owner)):
-            about = same.id
+        same = index.same_work(reading.title or "", owner) if about is None and reading.act in OPENING else None
+        about = same.id if same else about
+        is_reply = bool(message.reply_to)
+        context = Context(message.text, message.sender, message.time, link, is_reply, invited, owner, same)
+        blank = replace(self._blank(reading.remark), level=reading.level)
         for intent in intents(reading, context, index):
             task = None if intent.action is Action.OPEN else intent.task or about
             request = replace(blank, action=intent.action, task=task, terms=intent.terms, dependency=intent.dependency)
@@ -143,12 +144,11 @@ class Acting:
             return None, []
 
     def _authorize_assignment(self, number: int, level: Level | None = None) -> None:
-        request, task = (
-            replace(self._blank(), action=Action.APPROVE, task=number, level=level),
-            self.book.tasks.get(number),
-        )
-        wanted = self.book.settings.ledger.assignment_authorizes and task and task.owner and not task.for_agent
-        if wanted and would_pass(self.book, request):
+        if not self.book.settings.ledger.assignment_authorizes:
+            return
+        task = self.book.tasks.get(number)
+        request = replace(self._blank(), action=Action.APPROVE, task=number, level=level)
+        if task and task.owner and not task.for_agent and would_pass(self.book, request):
             self._submit_as_seen(request)
 
     def _submit_as_seen(self, request: Request) -> Outcome:

@@ -49,11 +49,10 @@ def guarded(reading: Reading, utterance: Utterance) -> Reading:
 def _veto(reading: Reading, utterance: Utterance) -> tuple[Level, str] | None:
     """Why these words are not the sender's own, present, unconditional say-so."""
     text = own_words(utterance.text)
-    verdicts = (cues.APPROVAL, cues.GO_AHEAD, cues.ACCEPTANCE, cues.DROP)
-    quoted = any(cue.search(quote) for quote in cues.QUOTED.findall(utterance.text) for cue in verdicts)
+    quoted = any(cue.search(quote) for quote in cues.QUOTED.findall(utterance.text) for cue in cues.VERDICT_WORDS)
     if cues.JOKE.search(text):
         return Level.NONE, "joke"
-    if quoted and not any(cue.search(text) for cue in verdicts):
+    if quoted and not any(cue.search(text) for cue in cues.VERDICT_WORDS):
         return Level.NONE, "quote"
     if cues.QUESTION.search(text):
         return Level.DISCUSSION, "question"
@@ -106,8 +105,7 @@ def _only_acknowledges(text: str, utterance: Utterance) -> bool:
 def _is_a_mere_sound(text: str) -> bool:
     """嘿嘿, "cheers", "yup": one word is a verdict only if it is a word for one."""
     is_one_word = re.fullmatch(r"\W*(?:[\u3400-\u9fff]{0,2}|[A-Za-z]+)\W*", text)
-    verdicts = (cues.APPROVAL, cues.GO_AHEAD, cues.ACCEPTANCE, cues.DROP, cues.TERSE_VERDICT)
-    return bool(is_one_word) and not any(cue.search(text) for cue in verdicts)
+    return bool(is_one_word) and not any(cue.search(text) for cue in (*cues.VERDICT_WORDS, cues.TERSE_VERDICT))
 
 
 def _credits_another(text: str, utterance: Utterance) -> bool:

@@ -7,7 +7,7 @@ from yishi.core.actors import Party
 from yishi.ledger.request import Action, Level, Terms
 from yishi.ledger.task import CLOSED, UNAPPROVED, UNDER_WAY, Dependency, State, Task
 from yishi.reading import cues
-from yishi.reading.linking import FRESH, By, Link, TaskIndex
+from yishi.reading.linking import By, Link, TaskIndex
 from yishi.reading.meaning import OPENING, Act, Reading
 from yishi.reading.wording import has_content, unexplained
 
@@ -40,6 +40,7 @@ class Context:
     is_reply: bool
     invited: Action | None  # what the message replied to asked for
     owner: Party | None  # the one the reading names
+    same_work: Task | None  # the open task that the reading's title describes again
 
 
 def intents(reading: Reading, context: Context, index: TaskIndex) -> list[Intent]:
@@ -52,7 +53,7 @@ def intents(reading: Reading, context: Context, index: TaskIndex) -> list[Intent
         is_guess = context.link.by is By.GUESS and context.link.tasks
         if is_guess and not (task and task.owner in (None, context.owner)):
             return []  # a guess may fill a gap, but never takes work from its owner
-        task = task or index.same_work(reading.title or "", context.owner)
+        task = task or context.same_work
         found = _about_work(reading, context, task)
     elif task is None or task.state in CLOSED:
         return []
@@ -135,14 +136,11 @@ def _verdict(reading: Reading, context: Context, task: Task | None, index: TaskI
 
 def _meant(action: Action, context: Context, index: TaskIndex) -> list[Task]:
     """Whom to ask about, when a reader that chooses among the candidates chose none."""
-    link, subject = context.link, context.text
-    for cue in (cues.ACCEPTANCE, cues.APPROVAL, cues.GO_AHEAD, cues.YES):
-        subject = cue.sub(" ", subject)
+    link, subject = context.link, cues.without(context.text, cues.ACCEPTANCE, cues.APPROVAL, cues.GO_AHEAD, cues.YES)
     candidates = [task for task in link.tasks if link.by is not By.DESCRIPTION or _names(subject, task)]
     if candidates or context.is_reply or link.by is By.ID or has_content(subject):
         return candidates
-    latest = index.latest_in(State.PENDING if action is Action.APPROVE else State.IN_REVIEW)
-    return [latest] if latest and abs(context.time - latest.updated_at) < FRESH else []
+    return index.freshly_in(State.PENDING if action is Action.APPROVE else State.IN_REVIEW, context.time)
 
 
 def _names(subject: str, task: Task) -> bool:

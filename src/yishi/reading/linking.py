@@ -20,7 +20,7 @@ from yishi.reading.wording import (
 )
 
 MOST_CANDIDATES = 5
-FRESH = timedelta(hours=24)  # how long a task can be what a message that names none means
+_FRESH = timedelta(hours=24)  # how long a task can be what a message that names none means
 # How alike a description and a task must be: to be worth considering, to be the same work, to carry a verdict.
 ALIKE, SAME, UNMISTAKABLE = 0.3, 0.6, 0.7
 
@@ -121,7 +121,8 @@ class TaskIndex:
     def touched_on(self, words: str, among: Iterable[Task], *, loosely: bool = False) -> list[Task]:
         """Those whose titles share a telling word with these words; `loosely`, a character, or a word said of them."""
         if not loosely:
-            return [task for task in among if telling_words(words) & telling_words(task.title)]
+            telling = telling_words(words)
+            return [task for task in among if telling & telling_words(task.title)]
         return [task for task in among if unexplained(words, f"{task.title}{self._heard[task.id]}") <= 0.5]
 
     def same_work(self, title: str, owner: Party | None) -> Task | None:
@@ -134,9 +135,11 @@ class TaskIndex:
                 return task
         return None
 
-    def latest_in(self, state: State) -> Task | None:
+    def freshly_in(self, state: State, now: datetime) -> list[Task]:
+        """The latest task in this state, if it is recent enough to be meant without being named."""
         found = (task for task in self.tasks.values() if task.state is state)
-        return max(found, key=lambda task: (task.updated_at, task.id), default=None)
+        latest = max(found, key=lambda task: (task.updated_at, task.id), default=None)
+        return [latest] if latest and abs(now - latest.updated_at) < _FRESH else []
 
 
 def _counted(holders: dict[str, set[int]], words: set[str]) -> Counter[int]:

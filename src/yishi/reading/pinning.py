@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from yishi.ledger.task import OPEN, UNAPPROVED, UNDER_WAY, State, Task
 from yishi.reading import cues
-from yishi.reading.linking import ALIKE, FRESH, MOST_CANDIDATES, SAME, UNMISTAKABLE, By, Clues, Link, TaskIndex
+from yishi.reading.linking import ALIKE, MOST_CANDIDATES, SAME, UNMISTAKABLE, By, Clues, Link, TaskIndex
 from yishi.reading.meaning import OPENING, OWNERS_NEWS, VERDICTS, Act, Reading
-from yishi.reading.wording import clauses, task_numbers, telling_words
+from yishi.reading.wording import clauses, task_numbers
 
 _CLEAR_LEAD = 0.15
 _PLAINLY = 0.85  # how sure a reading must be to be pinned on a task that it does not mention
@@ -68,14 +68,8 @@ class _Pinner:
         is_marked = self._subject and not (stops and not self._index.alike(self._subject))
         if is_marked or self._clues.is_reply or not (stops or self._act in VERDICTS):
             return [self._subject]
-        bare = self._clues.text
-        for cue in (cues.APPROVAL, cues.GO_AHEAD, cues.ACCEPTANCE, cues.DROP):
-            bare = cue.sub(" ", bare)
-        return [
-            clause
-            for clause in clauses(bare)
-            if any(telling_words(clause) & telling_words(t.title) for t in self._open)
-        ]
+        bare = cues.without(self._clues.text, *cues.VERDICT_WORDS)
+        return [clause for clause in clauses(bare) if self._index.touched_on(clause, self._open)]
 
     def _by_reply(self) -> Link | None:
         replied = self._index.replied(self._clues.replied_task)
@@ -147,8 +141,8 @@ class _Pinner:
             return _link(By.GUESS, [])
         if self._previous or self._reading.confirm or self._act not in (Act.APPROVES, Act.ACCEPTS):
             return _link(By.GUESS, [self._previous] if self._previous else [])
-        latest = self._index.latest_in(State.PENDING if self._act is Act.APPROVES else State.IN_REVIEW)
-        return _link(By.GUESS, [latest] if latest and abs(self._clues.time - latest.updated_at) < FRESH else [])
+        state = State.PENDING if self._act is Act.APPROVES else State.IN_REVIEW
+        return _link(By.GUESS, self._index.freshly_in(state, self._clues.time))
 
     def _is_expected(self, task: Task) -> bool:
         return task.state in _FITTING.get(self._act, OPEN)

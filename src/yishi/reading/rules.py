@@ -87,12 +87,6 @@ def invites_approval(text: str) -> bool:
     )
 
 
-def _without(text: str, *unwanted: re.Pattern[str]) -> str:
-    for cue in unwanted:
-        text = cue.sub(" ", text)
-    return text
-
-
 def _only(candidates: list[Candidate]) -> int | None:
     return candidates[0].id if len(candidates) == 1 else None
 
@@ -105,7 +99,9 @@ def _verdict(said: _Said, act: Act, subject: str) -> Reading:
 def _acceptance(said: _Said) -> Reading | None:
     if cues.ACCEPTANCE.search(said.text) and (clause := said.clause_with(cues.ACCEPTANCE)):
         # In a reply, the other clauses say what was checked. Otherwise they must be about the task too.
-        return _verdict(said, Act.ACCEPTS, _without(clause if said.utterance.replied else said.body, cues.ACCEPTANCE))
+        return _verdict(
+            said, Act.ACCEPTS, cues.without(clause if said.utterance.replied else said.body, cues.ACCEPTANCE)
+        )
     return None
 
 
@@ -132,7 +128,7 @@ def _approval(said: _Said) -> Reading | None:
         return None
     if utterance.replied is not None and not answers_request and not task_numbers(said.text):
         return Reading(reason="agreement")
-    subject = _without(said.body, cues.APPROVAL, cues.GO_AHEAD, cues.HARMLESS_NEGATIVE, cues.YES)
+    subject = cues.without(said.body, cues.APPROVAL, cues.GO_AHEAD, cues.HARMLESS_NEGATIVE, cues.YES)
     task = _only(said.explained_by(subject))
     if not utterance.about:  # the wording alone is being judged
         task = next(iter(task_numbers(said.text) or task_numbers(utterance.replied or "")), None)
@@ -183,7 +179,7 @@ def _owners_news(said: _Said) -> Reading | None:
     news = {cues.BLOCK: Act.BLOCKS, cues.DELIVERY: Act.DELIVERS, cues.START: Act.STARTS, cues.PROGRESS: Act.REPORTS}
     for cue, act in news.items():
         if clause := said.clause_with(cue):
-            subject = _without(clause, *news, _NOT_QUITE)
+            subject = cues.without(clause, *news, _NOT_QUITE)
             task = _only([c for c in said.explained_by(subject, _LOOSELY) if c.senders_own])
             future = said.deadline and (said.deadline.firm or said.deadline.day > said.utterance.day)
             partly = _NOT_QUITE.search(cue.sub(" ", clause)) or (act is Act.DELIVERS and cues.PROGRESS.search(clause))
@@ -240,7 +236,9 @@ def _promise(said: _Said) -> Reading | None:
 def _request(said: _Said) -> Reading | None:
     if not (cues.REQUEST.search(said.text) or cues.MAY_I.search(said.text)) or not invites_approval(said.text):
         return None
-    subject = _without(said.clause_with(cues.MAY_I) or said.clause_with(cues.REQUEST) or "", cues.REQUEST, _TO_BEGIN)
+    subject = cues.without(
+        said.clause_with(cues.MAY_I) or said.clause_with(cues.REQUEST) or "", cues.REQUEST, _TO_BEGIN
+    )
     if task := _only(said.explained_by(subject, _LOOSELY)):
         return Reading(Level.DECISION, Act.REQUESTS, "requests", task=task)
     return (
@@ -271,7 +269,7 @@ def _remark(said: _Said) -> Reading | None:
     remark = Reading(Level.DISCUSSION, reason="talk", task=_only(about))
     if cues.MUSING.search(said.text):
         return remark
-    if about and cues.PRAISE.search(said.text) and not has_content(_without(said.body, cues.PRAISE, cues.YES)):
+    if about and cues.PRAISE.search(said.text) and not has_content(cues.without(said.body, cues.PRAISE, cues.YES)):
         return Reading(act=Act.ACCEPTS, reason="praise", confirm=True, task=remark.task)
     if (about or said.utterance.replied) and said.hedged and not cues.JOKE.search(said.text):
         return replace(remark, reason="question" if cues.QUESTION.search(said.text) else "condition")

@@ -82,8 +82,10 @@ class LocalReader(Reader):
         return replace(reading, title=title or None, owner=owner if reading.act in (Act.ASSIGNS, Act.DECIDES) else None)
 
     def _guess(self, text: str, replied: str | None) -> tuple[str, Guess | None]:
-        self.prepare([(text, replied)])
-        return _key(text, replied)[0], self._guesses[_key(text, replied)]
+        key = _key(text, replied)
+        if key not in self._guesses:
+            self.prepare([(text, replied)])
+        return key[0], self._guesses[key]
 
     def _is_worth_reading(self, text: str, replied: str | None) -> bool:
         return bool(text) and not (self._sifting and replied is None and self._network.is_chatter(text))
